@@ -1,0 +1,50 @@
+# Each target sets up what it needs. The environments live in .env unless ENVIRONMENTS says otherwise.
+ENVIRONMENTS ?= $(CURDIR)/.env
+BUILD_ENV := $(ENVIRONMENTS)/build
+TOOLS_ENV := $(ENVIRONMENTS)/tools
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+IN_BUILD_ENV := PATH="$(BUILD_ENV)/bin:$$PATH"
+IN_TOOLS_ENV := PATH="$(TOOLS_ENV)/bin:$$PATH"
+BUILD := $(IN_BUILD_ENV) cmake --build build --parallel $(JOBS) --target
+
+.PHONY: build demo serve test bench lint format clean configure tools
+
+build: configure
+	$(BUILD) all
+
+demo: build
+	scripts/demo
+
+serve: build
+	build/bin/graphkiln-server
+
+test: configure tools
+	$(BUILD) all tests
+	$(IN_TOOLS_ENV) $(BUILD_ENV)/bin/ctest --test-dir build --output-on-failure --parallel $(JOBS)
+
+bench: configure tools
+	$(BUILD) all benchmarks
+	$(IN_TOOLS_ENV) python -m tests.benchmarks $(BENCH)
+
+lint: configure tools
+	$(BUILD) generated
+	$(IN_TOOLS_ENV) BUILD_ENV=$(BUILD_ENV) scripts/lint $(FILES)
+
+format: tools
+	find client models server tests -name '*.cc' -o -name '*.h' | xargs $(TOOLS_ENV)/bin/clang-format -i
+	$(TOOLS_ENV)/bin/buf format --write
+	$(TOOLS_ENV)/bin/ruff format
+
+clean:
+	rm -rf build
+
+configure:
+	@scripts/create-environment environment.yml $(BUILD_ENV)
+	@test -f build/build.ninja || $(IN_BUILD_ENV) cmake -S . -B build -G Ninja \
+	  -DCMAKE_PREFIX_PATH=$(BUILD_ENV) -DCMAKE_CXX_COMPILER=$(BUILD_ENV)/bin/c++ \
+	  -DCMAKE_CXX_COMPILER_LAUNCHER="$(BUILD_ENV)/bin/ccache;base_dir=$(CURDIR)" \
+	  -DGRAPHKILN_TESTS=ON
+
+tools:
+	@scripts/create-environment tests/environment.yml $(TOOLS_ENV)

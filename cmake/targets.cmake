@@ -1,0 +1,42 @@
+# How Graphkiln declares its libraries, programs and tests.
+
+add_library(graphkiln_settings INTERFACE)
+target_include_directories(graphkiln_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(graphkiln_settings INTERFACE GRAPHKILN_VERSION="${PROJECT_VERSION}")
+target_compile_options(graphkiln_settings INTERFACE
+  -Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers)
+target_link_libraries(graphkiln_settings INTERFACE
+  absl::check absl::flat_hash_map absl::flat_hash_set absl::log absl::status absl::statusor
+  absl::str_format absl::strings absl::synchronization absl::time Threads::Threads)
+
+# Everything that must be generated before a linter can read the sources.
+add_custom_target(generated)
+
+# graphkiln_library(NAME SOURCES ... DEPS ...) makes the library graphkiln::NAME.
+function(graphkiln_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPS;PRIVATE_DEPS")
+  add_library(graphkiln_${name} STATIC ${arg_SOURCES})
+  add_library(graphkiln::${name} ALIAS graphkiln_${name})
+  target_link_libraries(graphkiln_${name}
+    PUBLIC graphkiln_settings ${arg_DEPS} PRIVATE ${arg_PRIVATE_DEPS})
+endfunction()
+
+# graphkiln_program(NAME SOURCES ... DEPS ...) makes bin/NAME.
+function(graphkiln_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPS")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE graphkiln_settings ${arg_DEPS})
+endfunction()
+
+# graphkiln_test(NAME SOURCES ... DEPS ...) makes a GoogleTest program that CTest runs.
+function(graphkiln_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPS")
+  graphkiln_program(${name}
+    SOURCES ${arg_SOURCES} DEPS ${arg_DEPS} graphkiln::test_support GTest::gmock_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  # Test bodies are mostly macros, which take longer to optimise than to run.
+  target_compile_options(${name} PRIVATE -O0)
+  add_dependencies(tests ${name})
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()

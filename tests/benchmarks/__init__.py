@@ -1,0 +1,1 @@
+"""Benchmarks: Graphkiln beside its peers, through a real server."""
