@@ -1,0 +1,43 @@
+// The server's way into the model families. Each function finds the family from the message or the
+// checkpoint that it is given. Checkpoints pass as the bytes of their TorchScript archives.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "graphkiln/v1/graph_service.pb.h"
+#include "models/graph/graph.h"
+#include "models/model.h"
+#include "models/training/host.h"
+
+namespace graphkiln {
+
+// Reads a checkpoint's manifest, without running any of its code.
+absl::StatusOr<v1::Manifest> ReadManifest(std::string_view checkpoint);
+
+// Loads, probes and warms a checkpoint. This runs the code in it.
+absl::StatusOr<std::unique_ptr<Model>> LoadModel(std::string_view checkpoint);
+
+// Checks a request's options against its data, quickly enough to do before a job is made.
+absl::Status CheckTraining(const v1::TrainRequest& request, const v1::DataSummary& data);
+
+struct TrainingInput {
+  std::string job_id;
+  // Its options have the seed and the threads filled in. Its `data` is not read.
+  v1::TrainRequest request;
+  // As AdmitGraph left them.
+  std::vector<Graph> graphs;
+  v1::DataSummary data;
+  // The checkpoint that `options.from` names, if it names one.
+  std::string base_checkpoint;
+  // The last snapshot of this job, if it is being resumed.
+  std::string snapshot;
+};
+
+// Trains to the end, and returns the checkpoint.
+absl::StatusOr<std::string> Train(TrainingInput input, TrainingHost& host);
+
+}  // namespace graphkiln

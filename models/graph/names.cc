@@ -1,0 +1,51 @@
+#include "models/graph/names.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "models/graph/status_macros.h"
+
+namespace graphkiln {
+namespace {
+
+constexpr size_t kMaxNameLength = 64;
+
+// Bounded and printable, because gRPC carries an error's message in a small header.
+std::string Quote(std::string_view text) {
+  constexpr size_t kShown = 80;
+  return absl::StrCat("\"", absl::CHexEscape(text.substr(0, kShown)),
+                      text.size() > kShown ? "...\"" : "\"");
+}
+
+}  // namespace
+
+absl::Status ValidateName(std::string_view field, std::string_view name) {
+  const auto allowed = [](char c) {
+    return absl::ascii_isalnum(c) || c == '.' || c == '_' || c == '-';
+  };
+  if (!name.empty() && name.size() <= kMaxNameLength && absl::ascii_isalnum(name.front()) &&
+      std::ranges::all_of(name, allowed)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrFormat("%s is %s, but a name must be 1 to %d letters, digits, '.', '_' and '-', and "
+                      "begin with a letter or a digit",
+                      field, Quote(name), kMaxNameLength));
+}
+
+absl::StatusOr<VersionedName> ParseVersionedName(std::string_view field, std::string_view text) {
+  const size_t at = text.find('@');
+  VersionedName parsed{.name = std::string(text.substr(0, at))};
+  GK_RETURN_IF_ERROR(ValidateName(field, parsed.name));
+  if (at != std::string_view::npos &&
+      (!absl::SimpleAtoi(text.substr(at + 1), &parsed.version) || parsed.version == 0)) {
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "%s is %s, but the version after '@' must be a number from 1 up", field, Quote(text)));
+  }
+  return parsed;
+}
+
+}  // namespace graphkiln

@@ -1,0 +1,37 @@
+#include "models/graph/summary.h"
+
+#include <algorithm>
+
+#include "absl/crc/crc32c.h"
+#include "models/graph/clean.h"
+#include "models/graph/status_macros.h"
+#include "models/graph/validate.h"
+
+namespace graphkiln {
+
+absl::Status AdmitGraph(Graph& graph, v1::DataSummary& summary) {
+  GK_RETURN_IF_ERROR(InContext(ValidateGraph(graph), "graph ", summary.graphs()));
+  const absl::StatusOr<int> repeats = MergeRepeatedEdges(graph);
+  if (!repeats.ok()) return InContext(repeats.status(), "graph ", summary.graphs());
+
+  summary.set_graphs(summary.graphs() + 1);
+  summary.set_nodes(summary.nodes() + graph.node_count());
+  summary.set_edges(summary.edges() + EdgeCount(graph));
+  summary.set_self_loops(summary.self_loops() + CountSelfLoops(graph));
+  summary.set_repeated_edges(summary.repeated_edges() + *repeats);
+  summary.set_max_nodes(std::max(summary.max_nodes(), graph.node_count()));
+  summary.set_max_edges(std::max<uint64_t>(summary.max_edges(), EdgeCount(graph)));
+  summary.set_empty_graphs(summary.empty_graphs() + (graph.node_count() == 0));
+  if (graph.directed()) summary.set_directed(true);
+  if (!graph.edge_weights().empty()) summary.set_edge_weights(true);
+  if (!graph.node_labels().codes().empty()) summary.set_node_labels(true);
+  if (!graph.edge_labels().codes().empty()) summary.set_edge_labels(true);
+  if (graph.has_label()) summary.set_graph_labels(true);
+  if (graph.node_features().width() > 0) summary.set_node_features(true);
+  if (graph.has_reward()) summary.set_rewards(true);
+  summary.set_fingerprint(static_cast<uint32_t>(
+      absl::ExtendCrc32c(absl::crc32c_t{summary.fingerprint()}, graph.SerializeAsString())));
+  return absl::OkStatus();
+}
+
+}  // namespace graphkiln

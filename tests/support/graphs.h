@@ -1,0 +1,22 @@
+// Graphs for tests.
+#pragma once
+
+#include <vector>
+
+#include "models/graph/graph.h"
+#include "models/kernels/random.h"
+
+namespace graphkiln {
+
+Graph MakeGraph(int nodes, const std::vector<Edge>& edges);
+Graph GridGraph(int rows, int columns);
+Graph CycleGraph(int nodes);
+Graph StarGraph(int nodes);
+
+// Each pair of nodes is linked with this probability.
+Graph RandomGraph(int nodes, double probability, Random& random);
+
+// The same structure, with the nodes numbered at random.
+Graph Shuffled(const Graph& graph, Random& random);
+
+}  // namespace graphkiln
