@@ -1,0 +1,150 @@
+#include "client/formats/graph_files.h"
+
+#include <set>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "client/formats/text_file.h"
+#include "client/formats/tu_folder.h"
+#include "models/graph/status_macros.h"
+
+namespace graphkiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kBufferBytes = size_t{1} << 16;
+
+bool Reads(const Format& format) { return format.read != nullptr; }
+bool Writes(const Format& format) { return format.make_encoder != nullptr; }
+
+std::string EndingsWhere(auto wanted) {
+  std::vector<std::string_view> endings;
+  for (const Format& format : Formats()) {
+    if (wanted(format)) endings.push_back(format.ending);
+  }
+  return absl::StrJoin(endings, ", ");
+}
+
+const Format* FormatOf(const fs::path& path) {
+  if (!path.has_extension() && IsStream(path)) return &Formats().front();
+  return FindFormat(path.extension().native());
+}
+
+bool IsReadable(const fs::path& path) {
+  const Format* format = FormatOf(path);
+  return format != nullptr && Reads(*format);
+}
+
+bool IsTuEdges(const fs::path& path) { return path.native().ends_with(kTuEdgesEnding); }
+
+absl::Status ReadFile(const fs::path& path, std::vector<Graph>& graphs, Notes& notes) {
+  if (!IsReadable(path)) {
+    return absl::InvalidArgumentError(absl::StrCat("its ending names no format that is read; use ",
+                                                   EndingsWhere(Reads), " or a TU folder"));
+  }
+  GK_ASSIGN_OR_RETURN(const std::string text, ReadText(path));
+  const size_t graphs_before = graphs.size();
+  Notes own;
+  GK_RETURN_IF_ERROR(FormatOf(path)->read(text, graphs, own));
+  if (graphs.size() == graphs_before) own.emplace_back("it holds no graphs");
+  for (const std::string& note : own) notes.push_back(absl::StrCat(path.string(), ": ", note));
+  return absl::OkStatus();
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): it follows no links, so the folders' depth bounds it.
+absl::Status ReadFolder(const fs::path& folder, std::vector<Graph>& graphs, Notes& notes) {
+  std::set<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
+    if (!it->path().filename().native().starts_with('.')) entries.insert(it->path());
+  }
+  if (error) return absl::ErrnoToStatus(error.value(), folder.string());
+
+  std::set<fs::path> unread = entries;
+  for (const fs::path& entry : entries) {
+    if (fs::is_directory(fs::symlink_status(entry, error))) {
+      GK_RETURN_IF_ERROR(ReadFolder(entry, graphs, notes));
+    } else if (IsTuEdges(entry)) {
+      GK_ASSIGN_OR_RETURN(const std::vector<fs::path> used, ReadTuSet(entry, graphs, notes));
+      for (const fs::path& file : used) unread.erase(file);
+    } else if (IsReadable(entry) && !IsStream(entry)) {
+      GK_RETURN_IF_ERROR(InContext(ReadFile(entry, graphs, notes), entry.string()));
+    } else {
+      continue;
+    }
+    unread.erase(entry);
+  }
+  for (const fs::path& file : unread) notes.push_back(file.string() + ": not read");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Graph>> ReadGraphs(const fs::path& path, Notes* notes) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error) return absl::ErrnoToStatus(error.value(), absl::StrCat("can't read ", path.string()));
+  if (IsTuEdges(path)) {
+    return absl::InvalidArgumentError(path.string() + " is one file of a TU set; give its folder");
+  }
+  Notes discarded;
+  if (notes == nullptr) notes = &discarded;
+  std::vector<Graph> graphs;
+  GK_RETURN_IF_ERROR(fs::is_directory(status)
+                         ? ReadFolder(path, graphs, *notes)
+                         : InContext(ReadFile(path, graphs, *notes), path.string()));
+  if (graphs.empty()) return absl::InvalidArgumentError(path.string() + " holds no graphs");
+  return graphs;
+}
+
+absl::StatusOr<GraphWriter> GraphWriter::Create(const fs::path& path, std::string_view format) {
+  const Format* found = format.empty() ? FormatOf(path) : FindFormat(absl::StrCat(".", format));
+  if (found == nullptr || !Writes(*found)) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("can't write %s: %s names no format that is written; use %s", path.string(),
+                        format.empty() ? "its ending" : Excerpt(format), EndingsWhere(Writes)));
+  }
+  GK_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
+  return GraphWriter(*found, std::move(file));
+}
+
+absl::Status GraphWriter::Add(const Graph& graph) {
+  const uint32_t traits = TraitsOf(graph);
+  const uint32_t lost = traits & ~format_->holds;
+  // A graph is the same graph without its ids, so their loss is worth only a note.
+  if (const uint32_t needed = lost & ~kNodeIds; needed != 0) {
+    const auto keeps = [&](const Format& other) {
+      return Reads(other) && (traits & ~kNodeIds & ~other.holds) == 0;
+    };
+    return absl::InvalidArgumentError(
+        absl::StrFormat("graph %d has %s, which %s can't hold; use %s", count_, TraitNames(needed),
+                        format_->ending, EndingsWhere(keeps)));
+  }
+  renumbered_ = renumbered_ || lost != 0;
+  GK_RETURN_IF_ERROR(InContext(encoder_->Add(graph, buffer_), "graph ", count_));
+  ++count_;
+  if (buffer_.size() < kBufferBytes) return absl::OkStatus();
+  const absl::Status status = file_->Write(buffer_);
+  buffer_.clear();
+  return status;
+}
+
+absl::Status GraphWriter::Finish(Notes* notes) {
+  Notes discarded;
+  if (notes == nullptr) notes = &discarded;
+  if (renumbered_) {
+    notes->push_back(absl::StrCat(format_->ending, " holds no node ids, so nodes go by position"));
+  }
+  encoder_->Finish(buffer_, *notes);
+  GK_RETURN_IF_ERROR(file_->Write(buffer_));
+  return file_->Commit();
+}
+
+absl::Status WriteGraphs(std::span<const Graph> graphs, const fs::path& path) {
+  GK_ASSIGN_OR_RETURN(GraphWriter writer, GraphWriter::Create(path));
+  for (const Graph& graph : graphs) GK_RETURN_IF_ERROR(writer.Add(graph));
+  return writer.Finish();
+}
+
+}  // namespace graphkiln

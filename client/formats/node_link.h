@@ -1,0 +1,17 @@
+// NetworkX's node-link JSON.
+#pragma once
+
+#include "client/formats/format.h"
+
+namespace graphkiln {
+
+// Reads one graph, or a list of graphs.
+absl::Status ReadNodeLink(std::string_view text, std::vector<Graph>& graphs, Notes& notes);
+
+// Reads a graph from each line.
+absl::Status ReadNodeLinkLines(std::string_view text, std::vector<Graph>& graphs, Notes& notes);
+
+// Appends a line.
+absl::Status AppendNodeLink(const Graph& graph, std::string& out);
+
+}  // namespace graphkiln

@@ -1,0 +1,228 @@
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "client/formats/labels.h"
+#include "client/formats/node_link.h"
+#include "client/formats/text_file.h"
+#include "google/protobuf/json/json.h"
+#include "google/protobuf/struct.pb.h"
+#include "models/graph/status_macros.h"
+#include "models/graph/validate.h"
+
+namespace graphkiln {
+namespace {
+
+using ::google::protobuf::Value;
+
+absl::Status Invalid(const auto&... parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+absl::StatusOr<Value> ParseJson(std::string_view text) {
+  Value value;
+  const absl::Status status = google::protobuf::json::JsonStringToMessage(text, &value);
+  if (status.ok()) return value;
+  // The parser's message reads "invalid JSON in TYPE @ PATH, near LINE:COLUMN (offset N): CAUSE".
+  std::string cause(status.message());
+  absl::RemoveExtraAsciiWhitespace(&cause);
+  if (const size_t near = cause.find("near "); near != std::string::npos) cause.erase(0, near);
+  return Invalid("the JSON is cut off or garbled: ", cause);
+}
+
+// Null when `object` has no such member, or isn't an object.
+const Value* Member(const Value& object, std::string_view key) {
+  const auto& fields = object.struct_value().fields();
+  const auto found = fields.find(key);
+  return found == fields.end() || found->second.has_null_value() ? nullptr : &found->second;
+}
+
+// Ids and labels are text, whatever their type in JSON. NetworkX writes a tuple as a list.
+absl::StatusOr<std::string> AsText(const Value& value) {
+  if (value.has_string_value()) return value.string_value();
+  if (value.has_number_value() && value.number_value() == std::trunc(value.number_value())) {
+    if (std::abs(value.number_value()) >= 0x1p53) {
+      return Invalid("a number of 2^53 or more isn't exact in JSON; put it in quotes");
+    }
+    return absl::StrCat(static_cast<int64_t>(value.number_value()));
+  }
+  std::string text;
+  GK_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(value, &text));
+  return text;
+}
+
+absl::StatusOr<std::string> RequiredText(const Value& object, std::string_view key) {
+  const Value* value = Member(object, key);
+  if (value == nullptr) return Invalid("it has no \"", key, "\"");
+  return AsText(*value);
+}
+
+absl::StatusOr<double> AsNumber(const Value& value, std::string_view key) {
+  if (value.has_number_value()) return value.number_value();
+  return Invalid("\"", key, "\" has ", Excerpt(AsText(value).value_or("")), ", not a number");
+}
+
+absl::StatusOr<bool> Flag(const Value& object, std::string_view key) {
+  const Value* value = Member(object, key);
+  if (value == nullptr || value->has_bool_value()) return value != nullptr && value->bool_value();
+  return Invalid("\"", key, "\" must be true or false");
+}
+
+absl::Status AddLabels(const Value& item, LabelBuilder& labels) {
+  labels.StartItem();
+  const Value* label = Member(item, "label");
+  if (label == nullptr) return absl::OkStatus();
+  const auto add = [&](const Value& value) -> absl::Status {
+    GK_ASSIGN_OR_RETURN(const std::string name, AsText(value));
+    labels.Add(name);
+    return absl::OkStatus();
+  };
+  if (!label->has_list_value()) return add(*label);
+  for (const Value& value : label->list_value().values()) GK_RETURN_IF_ERROR(add(value));
+  return absl::OkStatus();
+}
+
+// Reads one graph. What it leaves out goes into `unread`.
+class GraphReader {
+ public:
+  explicit GraphReader(std::set<std::string>& unread) : unread_(unread) {}
+
+  absl::Status Read(const Value& root, std::vector<Graph>& graphs) && {
+    const Value* nodes = Member(root, "nodes");
+    const std::string_view edges_key = Member(root, "edges") ? "edges" : "links";
+    const Value* edges = Member(root, edges_key);
+    if (!nodes || !edges || !nodes->has_list_value() || !edges->has_list_value()) {
+      return Invalid(R"(a node-link graph needs a list "nodes" and a list "edges" or "links")");
+    }
+    NoteOthers(root, "key", {"directed", "multigraph", "graph", "nodes", edges_key});
+    GK_ASSIGN_OR_RETURN(const bool directed, Flag(root, "directed"));
+    graph_.set_directed(directed);
+    if (const Value* own = Member(root, "graph")) GK_RETURN_IF_ERROR(ReadOwnAttributes(*own));
+    for (int i = 0; const Value& node : nodes->list_value().values()) {
+      GK_RETURN_IF_ERROR(InContext(ReadNode(node), "node ", i++));
+    }
+    for (int i = 0; const Value& edge : edges->list_value().values()) {
+      GK_RETURN_IF_ERROR(InContext(ReadEdge(edge), "edge ", i++));
+    }
+    if (numbered_) graph_.clear_node_ids();
+    if (!weighted_) graph_.clear_edge_weights();
+    if (!node_labels_.empty()) *graph_.mutable_node_labels() = std::move(node_labels_).Finish();
+    if (!edge_labels_.empty()) *graph_.mutable_edge_labels() = std::move(edge_labels_).Finish();
+    GK_RETURN_IF_ERROR(ValidateGraph(graph_));
+    graphs.push_back(std::move(graph_));
+    return absl::OkStatus();
+  }
+
+ private:
+  void NoteOthers(const Value& object, std::string_view kind,
+                  std::initializer_list<std::string_view> known) {
+    for (const auto& [key, value] : object.struct_value().fields()) {
+      if (std::ranges::count(known, key) == 0)
+        unread_.insert(absl::StrCat(kind, " ", Excerpt(key)));
+    }
+  }
+
+  absl::Status ReadOwnAttributes(const Value& own) {
+    NoteOthers(own, "graph attribute", {"label", "reward", "cut_short"});
+    if (const Value* label = Member(own, "label")) {
+      GK_ASSIGN_OR_RETURN(*graph_.mutable_label(), AsText(*label));
+    }
+    if (const Value* reward = Member(own, "reward")) {
+      GK_ASSIGN_OR_RETURN(const double value, AsNumber(*reward, "reward"));
+      graph_.set_reward(value);
+    }
+    GK_ASSIGN_OR_RETURN(const bool cut_short, Flag(own, "cut_short"));
+    graph_.set_cut_short(cut_short);
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadNode(const Value& node) {
+    NoteOthers(node, "node attribute", {"id", "label", "features"});
+    GK_ASSIGN_OR_RETURN(const std::string id, RequiredText(node, "id"));
+    const uint32_t number = graph_.node_count();
+    if (!numbers_.emplace(id, number).second) return Invalid("the id ", Excerpt(id), " is taken");
+    numbered_ = numbered_ && id == absl::StrCat(number);
+    graph_.add_node_ids(id);
+    graph_.set_node_count(number + 1);
+    GK_RETURN_IF_ERROR(ReadFeatures(Member(node, "features"), number == 0));
+    return AddLabels(node, node_labels_);
+  }
+
+  absl::Status ReadFeatures(const Value* row, bool first) {
+    if (row && !row->has_list_value()) return Invalid("\"features\" must be a list of numbers");
+    const int width = row ? row->list_value().values_size() : 0;
+    if (first && width > 0) graph_.mutable_node_features()->set_width(width);
+    if (width != graph_.node_features().width()) {
+      return Invalid("it has ", width, " features, but node 0 has ",
+                     graph_.node_features().width());
+    }
+    for (int i = 0; i < width; ++i) {
+      GK_ASSIGN_OR_RETURN(const double value, AsNumber(row->list_value().values(i), "features"));
+      graph_.mutable_node_features()->add_values(value);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadEdge(const Value& edge) {
+    NoteOthers(edge, "edge attribute", {"source", "target", "label", "weight"});
+    for (const std::string_view end : {"source", "target"}) {
+      GK_ASSIGN_OR_RETURN(const std::string id, RequiredText(edge, end));
+      const auto found = numbers_.find(id);
+      if (found == numbers_.end()) {
+        return Invalid("its ", end, " is ", Excerpt(id), ", which isn't among the nodes");
+      }
+      graph_.add_edges(found->second);
+    }
+    double weight = 1;  // As NetworkX takes it to be where it is missing.
+    if (const Value* given = Member(edge, "weight")) {
+      GK_ASSIGN_OR_RETURN(weight, AsNumber(*given, "weight"));
+      weighted_ = true;
+    }
+    graph_.add_edge_weights(weight);
+    return AddLabels(edge, edge_labels_);
+  }
+
+  std::set<std::string>& unread_;
+  Graph graph_;
+  absl::flat_hash_map<std::string, uint32_t> numbers_;
+  LabelBuilder node_labels_;
+  LabelBuilder edge_labels_;
+  bool numbered_ = true;  // Whether each id is its node's number.
+  bool weighted_ = false;
+};
+
+void NoteUnread(const std::set<std::string>& unread, Notes& notes) {
+  if (!unread.empty()) notes.push_back("not read: " + absl::StrJoin(unread, ", "));
+}
+
+}  // namespace
+
+absl::Status ReadNodeLink(std::string_view text, std::vector<Graph>& graphs, Notes& notes) {
+  const absl::StatusOr<Value> root = ParseJson(text);
+  if (!root.ok()) {
+    return Invalid(root.status().message(), " (a file with a graph on each line ends in .jsonl)");
+  }
+  std::set<std::string> unread;
+  if (!root->has_list_value()) GK_RETURN_IF_ERROR(GraphReader(unread).Read(*root, graphs));
+  for (int i = 0; const Value& item : root->list_value().values()) {
+    GK_RETURN_IF_ERROR(InContext(GraphReader(unread).Read(item, graphs), "graph ", i++));
+  }
+  NoteUnread(unread, notes);
+  return absl::OkStatus();
+}
+
+absl::Status ReadNodeLinkLines(std::string_view text, std::vector<Graph>& graphs, Notes& notes) {
+  std::set<std::string> unread;
+  GK_RETURN_IF_ERROR(ForEachLine(text, [&](std::string_view line) -> absl::Status {
+    GK_ASSIGN_OR_RETURN(const Value root, ParseJson(line));
+    return GraphReader(unread).Read(root, graphs);
+  }));
+  NoteUnread(unread, notes);
+  return absl::OkStatus();
+}
+
+}  // namespace graphkiln

@@ -1,0 +1,106 @@
+#include <array>
+#include <charconv>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "client/formats/labels.h"
+#include "client/formats/node_link.h"
+
+namespace graphkiln {
+namespace {
+
+// Lines are put together as text, since a tree of messages for each is far slower.
+std::string Quoted(std::string_view text) {
+  std::string quoted = "\"";
+  for (const unsigned char c : text) {
+    if (c < ' ' || c == '"' || c == '\\') {
+      absl::StrAppendFormat(&quoted, "\\u%04x", c);
+    } else {
+      quoted += c;
+    }
+  }
+  return quoted + '"';
+}
+
+// In the fewest digits that read back as the same value.
+void AppendNumber(auto value, std::string& out) {
+  std::array<char, 32> digits;
+  out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
+}
+
+void AppendId(const Graph& graph, uint32_t node, std::string& out) {
+  if (graph.node_ids().empty()) {
+    AppendNumber(node, out);
+  } else {
+    out += Quoted(graph.node_ids(node));
+  }
+}
+
+void AppendLabel(const v1::Labels& labels, std::span<const uint32_t> codes, std::string& out) {
+  if (codes.empty()) return;
+  const std::string names = absl::StrJoin(
+      codes, ",", [&](std::string* to, uint32_t code) { *to += Quoted(labels.names(code)); });
+  absl::StrAppend(&out, R"(,"label":)", codes.size() == 1 ? names : "[" + names + "]");
+}
+
+void AppendOwnAttributes(const Graph& graph, std::string& out) {
+  std::vector<std::string> members;
+  if (graph.has_label()) members.push_back(R"("label":)" + Quoted(graph.label()));
+  if (graph.has_reward()) AppendNumber(graph.reward(), members.emplace_back(R"("reward":)"));
+  if (graph.cut_short()) members.emplace_back(R"("cut_short":true)");
+  out += absl::StrJoin(members, ",");
+}
+
+void AppendNodes(const Graph& graph, std::string& out) {
+  LabelCursor labels(graph.node_labels());
+  const v1::Features& features = graph.node_features();
+  for (uint32_t node = 0; node < graph.node_count(); ++node) {
+    out += node == 0 ? R"({"id":)" : R"(,{"id":)";
+    AppendId(graph, node, out);
+    AppendLabel(graph.node_labels(), labels.Next(), out);
+    for (uint32_t column = 0; column < features.width(); ++column) {
+      out += column == 0 ? R"(,"features":[)" : ",";
+      AppendNumber(features.values(node * features.width() + column), out);
+    }
+    out += features.width() > 0 ? "]}" : "}";
+  }
+}
+
+void AppendEdges(const Graph& graph, std::string& out) {
+  LabelCursor labels(graph.edge_labels());
+  for (int i = 0; i < EdgeCount(graph); ++i) {
+    const auto [source, target] = EdgeAt(graph, i);
+    out += i == 0 ? R"({"source":)" : R"(,{"source":)";
+    AppendId(graph, source, out);
+    out += R"(,"target":)";
+    AppendId(graph, target, out);
+    if (!graph.edge_weights().empty()) {
+      out += R"(,"weight":)";
+      AppendNumber(graph.edge_weights(i), out);
+    }
+    AppendLabel(graph.edge_labels(), labels.Next(), out);
+    out += '}';
+  }
+}
+
+}  // namespace
+
+absl::Status AppendNodeLink(const Graph& graph, std::string& out) {
+  const v1::Features& features = graph.node_features();
+  if (!features.row_sizes().empty() || !features.column_names().empty() ||
+      !graph.node_splits().empty()) {
+    return absl::InvalidArgumentError(
+        "node-link JSON is written without splits, sparse features and column names; clear them");
+  }
+  absl::StrAppend(&out, R"({"directed":)", graph.directed() ? "true" : "false",
+                  R"(,"multigraph":false,"graph":{)");
+  AppendOwnAttributes(graph, out);
+  out += R"(},"nodes":[)";
+  AppendNodes(graph, out);
+  out += R"(],"edges":[)";
+  AppendEdges(graph, out);
+  out += "]}\n";
+  return absl::OkStatus();
+}
+
+}  // namespace graphkiln

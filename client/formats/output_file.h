@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace graphkiln {
+
+inline constexpr std::string_view kStandardOutput = "/dev/stdout";
+
+// Whether a path is a pipe, a device or an open descriptor, which has no file to replace.
+bool IsStream(const std::filesystem::path& path);
+
+// A file that appears whole, on Commit, or not at all. A stream is written as the bytes come.
+// Writes aren't buffered. Errors name the path. Not thread-safe.
+class OutputFile {
+ public:
+  static absl::StatusOr<std::unique_ptr<OutputFile>> Create(const std::filesystem::path& path);
+
+  // Removes every uncommitted file and refuses new ones, for a process that is about to exit
+  // without unwinding. Call it from any thread, but not from a signal handler.
+  static void AbandonAll();
+
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  absl::Status Write(std::string_view bytes);
+  absl::Status Commit();
+
+ private:
+  explicit OutputFile(std::filesystem::path path) : path_(std::move(path)) {}
+
+  absl::Status OpenDraft();
+  absl::Status LastError() const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;  // `path_` with its links followed.
+  std::filesystem::path draft_;   // Empty for a stream.
+  int descriptor_ = -1;
+};
+
+}  // namespace graphkiln

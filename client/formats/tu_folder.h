@@ -1,0 +1,16 @@
+// The TUDataset layout: a set of graphs spread over NAME_A.txt, NAME_graph_indicator.txt and
+// others.
+#pragma once
+
+#include "client/formats/format.h"
+
+namespace graphkiln {
+
+inline constexpr std::string_view kTuEdgesEnding = "_A.txt";
+
+// Reads the set that `edges_file` belongs to, and returns the files that it used. Errors and notes
+// name their file.
+absl::StatusOr<std::vector<std::filesystem::path>> ReadTuSet(
+    const std::filesystem::path& edges_file, std::vector<Graph>& graphs, Notes& notes);
+
+}  // namespace graphkiln
