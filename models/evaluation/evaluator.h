@@ -1,0 +1,76 @@
+// Measures how close generated graphs are to reference graphs. docs/evaluation.md defines the
+// figures.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "graphkiln/v1/evaluation.pb.h"
+#include "models/evaluation/classifier.h"
+#include "models/evaluation/input.h"
+#include "models/evaluation/mmd.h"
+#include "models/evaluation/shape.h"
+#include "models/evaluation/spectrum.h"
+
+namespace graphkiln {
+
+// The whole evaluation, on the calling thread.
+absl::StatusOr<v1::Evaluation> Evaluate(const EvaluationSets& sets,
+                                        const EvaluationOptions& options = {});
+
+// An evaluation as a series of stages, each made of independent items that advance in short steps.
+// The result doesn't depend on the order of the items, or on which thread ran them. The graphs must
+// outlive it, and it may be dropped between any two calls.
+class Evaluator {
+ public:
+  Evaluator(const EvaluationSets& sets, const EvaluationOptions& options)
+      : sets_(sets), options_(options) {}
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+
+  // Call first, and again whenever every item of a stage is finished. Returns the number of items
+  // in the next stage, or 0 when the result is ready. An error ends the evaluation.
+  absl::StatusOr<int> NextStage();
+
+  // Returns true when the item is finished. Different items may advance at once.
+  bool Advance(int item);
+
+  v1::Evaluation Result() const;
+
+ private:
+  enum class Stage { kNotStarted, kHashing, kClassifying, kDescribing, kSumming };
+
+  // A graph of a set, or the one that a baseline imitates.
+  struct Source {
+    const Graph* graph;
+    GraphSet set;
+  };
+
+  absl::StatusOr<int> StartHashing();
+  absl::StatusOr<int> StartDescribing();
+  absl::StatusOr<int> StartSumming();
+  void Hash(int graph);
+  bool Describe(int shape);
+  v1::Mmd MmdOf(GraphSet set) const;
+
+  const EvaluationSets sets_;
+  const EvaluationOptions options_;
+  Stage stage_ = Stage::kNotStarted;
+
+  // One of each for each graph.
+  std::vector<Source> sources_;
+  std::vector<Adjacency> graphs_;
+  std::vector<uint64_t> hashes_;
+  std::unique_ptr<Classifier> classifier_;
+
+  // One of each for each isomorphism class.
+  std::vector<Shape> shapes_;
+  std::vector<int> examples_;
+  std::vector<std::unique_ptr<Spectrum>> spectra_;  // Only while in progress.
+
+  // One for each statistic so far. The last is in progress.
+  std::vector<MmdSums> sums_;
+};
+
+}  // namespace graphkiln
