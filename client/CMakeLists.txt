@@ -1,1 +1,4 @@
+add_subdirectory(drawing)
 add_subdirectory(formats)
+add_subdirectory(cpp)
+add_subdirectory(cli)

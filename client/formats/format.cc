@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "client/formats/graph6.h"
 #include "client/formats/node_link.h"
+#include "client/formats/svg_sheet.h"
 #include "models/graph/clean.h"
 
 namespace graphkiln {
@@ -19,6 +20,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {".sparse6", kSelfLoops, ReadGraph6, EncodeEach<AppendSparse6>},
     {".jsonl", kAllTraits, ReadNodeLinkLines, EncodeEach<AppendNodeLink>},
     {".json", 0, ReadNodeLink, nullptr},
+    {".svg", kAllTraits, nullptr, MakeSvgSheet},
 });
 
 struct TraitInfo {

@@ -137,8 +137,7 @@ absl::Status GraphWriter::Finish(Notes* notes) {
     notes->push_back(absl::StrCat(format_->ending, " holds no node ids, so nodes go by position"));
   }
   encoder_->Finish(buffer_, *notes);
-  GK_RETURN_IF_ERROR(file_->Write(buffer_));
-  return file_->Commit();
+  return file_->Commit(buffer_);
 }
 
 absl::Status WriteGraphs(std::span<const Graph> graphs, const fs::path& path) {

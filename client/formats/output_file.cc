@@ -99,7 +99,8 @@ absl::Status OutputFile::Write(std::string_view bytes) {
   return absl::OkStatus();
 }
 
-absl::Status OutputFile::Commit() {
+absl::Status OutputFile::Commit(std::string_view last_bytes) {
+  GK_RETURN_IF_ERROR(Write(last_bytes));
   if (close(std::exchange(descriptor_, -1)) != 0) return LastError();
   if (!draft_.empty() && rename(draft_.c_str(), target_.c_str()) != 0) return LastError();
   return absl::OkStatus();

@@ -28,7 +28,7 @@ class OutputFile {
   ~OutputFile();
 
   absl::Status Write(std::string_view bytes);
-  absl::Status Commit();
+  absl::Status Commit(std::string_view last_bytes = "");
 
  private:
   explicit OutputFile(std::filesystem::path path) : path_(std::move(path)) {}

@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
+#include "client/cli/commands.h"
+#include "client/cli/evaluation_tables.h"
+#include "client/cli/report.h"
+
+namespace graphkiln {
+namespace {
+
+absl::StatusOr<v1::EvaluateGraphsRequest> MakeRequest(const Arguments& args) {
+  if (args.generated.empty() == args.name.empty()) {
+    return absl::InvalidArgumentError("give either --generated PATH or --model NAME");
+  }
+  v1::EvaluateGraphsRequest request = args.evaluate;
+  if (args.generated.empty()) {
+    GK_RETURN_IF_ERROR(SetModel(args.name, request));
+  } else if (request.count() != 0) {
+    return absl::InvalidArgumentError("--count goes with --model; all of --generated is judged");
+  } else {
+    GK_RETURN_IF_ERROR(LoadGraphs(args.generated, *request.mutable_generated()));
+  }
+  GK_RETURN_IF_ERROR(LoadGraphs(args.reference, *request.mutable_reference()));
+  if (!args.training.empty()) {
+    GK_RETURN_IF_ERROR(LoadGraphs(args.training, *request.mutable_training()));
+  }
+  return request;
+}
+
+std::vector<Graph> FirstGraphs(const v1::GraphSource& source) {
+  const auto first = source.graphs().begin();
+  return {first, first + std::min(source.graphs_size(), kReportGraphs)};
+}
+
+// Graph i is the same whatever the count, so these are among the very samples that were judged.
+absl::Status AddModel(const Client& client, const std::string& name,
+                      const v1::EvaluateGraphsResponse& response, Report& report) {
+  v1::GenerateGraphsRequest request;
+  request.set_model(name);
+  request.set_version(response.version());
+  request.set_seed(response.seed());
+  request.set_count(std::min<uint64_t>(kReportGraphs, response.evaluation().generated().graphs()));
+  GK_ASSIGN_OR_RETURN(Samples samples, client.GenerateGraphs(request));
+  report.generated = std::move(samples.graphs);
+  GK_ASSIGN_OR_RETURN(const v1::Model model, client.GetModel({name, response.version()}));
+  report.manifest = model.manifest();
+  return absl::OkStatus();
+}
+
+// The evaluation's members, then the version and the seed, as one object.
+std::string FlatJson(v1::EvaluateGraphsResponse response) {
+  const std::string evaluation = ToJson(response.evaluation());
+  response.clear_evaluation();
+  return absl::StrCat(absl::StripSuffix(evaluation, "}\n"), ",", ToJson(response).substr(1));
+}
+
+}  // namespace
+
+absl::Status Evaluate(const Arguments& args) {
+  std::unique_ptr<OutputFile> page;
+  if (!args.out.empty()) {
+    GK_ASSIGN_OR_RETURN(page, OpenOutput(args, {".html", ".htm"}));
+  }
+  GK_ASSIGN_OR_RETURN(v1::EvaluateGraphsRequest request, MakeRequest(args));
+  const std::string model = request.model();
+  Report report{.reference = FirstGraphs(request.reference()),
+                .generated = FirstGraphs(request.generated())};
+  const Client client = Connect(args);
+  GK_ASSIGN_OR_RETURN(const auto response, client.EvaluateGraphs(std::move(request)));
+
+  const v1::Evaluation& evaluation = report.evaluation = response.evaluation();
+  report.subject = absl::StrFormat("%s against %s, with seed %d",
+                                   model.empty() ? absl::StrJoin(args.generated, ", ")
+                                                 : FormatVersion(model, response.version()),
+                                   absl::StrJoin(args.reference, ", "), response.seed());
+  Tell(report.subject);
+  TellNotes({evaluation.notes().begin(), evaluation.notes().end()});
+  if (page != nullptr) {
+    if (!model.empty()) GK_RETURN_IF_ERROR(AddModel(client, model, response, report));
+    GK_RETURN_IF_ERROR(page->Commit(RenderReport(report)));
+  }
+  if (args.json) return Print(FlatJson(response));
+  return Print(FormatTable(DistanceTable(evaluation)) + "\n" +
+               FormatTable(ProfileTable(evaluation)));
+}
+
+}  // namespace graphkiln

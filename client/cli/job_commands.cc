@@ -1,0 +1,76 @@
+// The commands that start and follow training.
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "client/cli/commands.h"
+#include "client/cli/interrupts.h"
+#include "client/cli/progress.h"
+
+namespace graphkiln {
+namespace {
+
+std::string HowToFollow(std::string_view id) {
+  return absl::StrFormat(
+      "follow it with `graphkiln jobs watch %1$s`, or stop it with `graphkiln jobs cancel %1$s`",
+      id);
+}
+
+absl::StatusOr<v1::Job> ShowProgress(const Client& client, std::string_view id) {
+  ProgressDisplay display(std::cerr, TerminalColumns());
+  return client.WatchJob(id, [&](const v1::Job& job) { display.Update(job); });
+}
+
+absl::Status Follow(const Arguments& args, const Client& client, std::string_view id) {
+  const absl::StatusOr<v1::Job> job = ShowProgress(client, id);
+  if (!job.ok() && InterruptingSignal() != 0) {
+    Tell(absl::StrCat("job ", id, " is still running; ", HowToFollow(id)));
+  }
+  GK_RETURN_IF_ERROR(job.status());
+  return Print(args.json ? ToJson(*job) : FormatVersion(job->model(), job->model_version()) + "\n");
+}
+
+}  // namespace
+
+absl::Status Train(const Arguments& args) {
+  GK_RETURN_IF_ERROR(ValidateName("model", args.name));
+  v1::TrainRequest request = args.train;
+  request.set_model(args.name);
+  GK_RETURN_IF_ERROR(LoadSource(args, *request.mutable_data()));
+  const Client client = Connect(args);
+  const absl::StatusOr<v1::Job> job = client.StartTraining(std::move(request));
+  if (!job.ok() && InterruptingSignal() != 0) {
+    Tell("the job may have started; look for it with `graphkiln jobs list`");
+  }
+  GK_RETURN_IF_ERROR(job.status());
+  const std::string started =
+      absl::StrFormat("job %s trains %s with seed %d", job->id(), job->model(), job->seed());
+  Tell(args.detach ? started + "; " + HowToFollow(job->id()) : started);
+  if (args.detach) return Print(args.json ? ToJson(*job) : job->id() + "\n");
+  return Follow(args, client, job->id());
+}
+
+absl::Status WatchJob(const Arguments& args) { return Follow(args, Connect(args), args.name); }
+
+absl::Status ListJobs(const Arguments& args) {
+  GK_ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, Connect(args).ListJobs());
+  if (args.json) return Print(ToJson(jobs));
+  Table table = {{"ID", "MODEL", "STATE", "DONE", "CREATED", "ERROR"}};
+  for (const v1::Job& job : jobs) {
+    table.push_back(
+        {job.id(),
+         job.model_version() == 0 ? job.model() : FormatVersion(job.model(), job.model_version()),
+         StateName(job.state()), absl::StrFormat("%.0f%%", 100 * job.progress().fraction_done()),
+         FormatTime(job.create_time()), job.error()});
+  }
+  return Print(FormatTable(table));
+}
+
+absl::Status CancelJob(const Arguments& args) {
+  GK_ASSIGN_OR_RETURN(const v1::Job job, Connect(args).CancelJob(args.name));
+  if (args.json) return Print(ToJson(job));
+  const bool ended = job.state() != v1::JOB_STATE_QUEUED && job.state() != v1::JOB_STATE_RUNNING;
+  return Print(
+      absl::StrCat("job ", job.id(), ": ", ended ? StateName(job.state()) : "stopping", "\n"));
+}
+
+}  // namespace graphkiln
