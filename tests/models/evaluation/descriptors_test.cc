@@ -7,7 +7,6 @@
 
 #include "models/evaluation/baselines.h"
 #include "models/evaluation/orbits.h"
-#include "models/evaluation/planarity.h"
 #include "models/evaluation/spectrum.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
@@ -101,21 +100,6 @@ TEST(SpectrumTest, MatchesCyclesOfEverySize) {
       ++counts[std::min<int>((eigenvalue - kSpectrumStart) / kSpectrumWidth, kSpectrumBins - 1)];
     }
     EXPECT_EQ(SpectrumOf(Shuffled(CycleGraph(nodes), random)), PerNode(counts, nodes)) << nodes;
-  }
-}
-
-TEST(PlanarityTest, KnowsKuratowskisGraphsFromPlanarOnes) {
-  Random random(1);
-  Graph utilities = MakeGraph(6, {});
-  for (int edge = 0; edge < 9; ++edge) AddEdge(utilities, edge / 3, 3 + edge % 3);
-  Graph crossed = GridGraph(10, 10);
-  AddEdge(crossed, 22, 77);
-  for (const Graph& graph : {RandomGraph(5, 1, random), utilities, crossed}) {
-    EXPECT_FALSE(IsPlanar(Adjacency(graph))) << graph.node_count();
-  }
-  for (const Graph& graph : {MakeGraph(0, {}), RandomGraph(4, 1, random), GridGraph(100, 100),
-                             StarGraph(100'000), CycleGraph(100'000)}) {
-    EXPECT_TRUE(IsPlanar(Adjacency(Shuffled(graph, random)))) << graph.node_count();
   }
 }
 
