@@ -7,6 +7,7 @@
 
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
+#include "absl/strings/strip.h"
 #include "client/cli/commands.h"
 #include "client/cli/interrupts.h"
 #include "client/cli/option_flags.h"
@@ -30,7 +31,7 @@ int Fail(std::string_view message, int exit_code) {
 CLI::Option* AddField(CLI::App& app, const Field& field, const std::function<Message*()>& target) {
   const auto set = [&field, target](const std::string& text) {
     const absl::Status status = SetFromFlag(field, text, *target());
-    if (!status.ok()) throw CLI::ValidationError(std::string(status.message()));
+    if (!status.ok()) throw CLI::ParseError(std::string(status.message()), kBadUsage);
   };
   const std::string value = FlagValueName(field);
   const std::string help = FlagHelp(field);
@@ -81,7 +82,8 @@ class CommandLine {
     } catch (const CLI::Success& help) {
       return app_.exit(help);
     } catch (const CLI::ParseError& error) {
-      return Fail(absl::StrCat(error.what(), " (see --help)"), kBadUsage);
+      const std::string_view cause = absl::StripPrefix(error.what(), "graphkiln: ");
+      return Fail(absl::StrCat(cause, " (see --help)"), kBadUsage);
     }
     if (command_ == nullptr) return Fail("give a command: " + NextWords(), kBadUsage);
     const absl::Status status = command_(args_);
@@ -121,14 +123,11 @@ class CommandLine {
   }
 
   CLI::Option* AddOut(CLI::App& app, const std::string& flag, const std::string& help) {
-    return app.add_option(flag, args_.out, help)
-        ->type_name("FILE")
-        ->each([](const auto& path) {
-          if (path.empty()) throw CLI::ValidationError("the file's name is empty");
-        })
-        ->transform([](const std::string& path) {
-          return path == "-" ? std::string(kStandardOutput) : path;
-        });
+    const auto set = [this, flag](const std::string& path) {
+      if (path.empty()) throw CLI::ParseError(flag + " is empty, but must name a file", kBadUsage);
+      args_.out = path == "-" ? kStandardOutput : path;
+    };
+    return app.add_option(flag, help)->type_name("FILE")->each(set);
   }
 
   void AddFormat(CLI::App& app) {

@@ -87,8 +87,8 @@ std::optional<std::string> Verbatim(const Field& /*field*/, std::string_view tex
 template <typename Integer>
 Syntax UnsignedSyntax(const Field& field) {
   return {"N",
-          absl::StrFormat("a whole number from %d to %d", field.has_presence() ? 0 : 1,
-                          std::numeric_limits<Integer>::max()),
+          absl::StrFormat("a %d-bit whole number, at least %d",
+                          std::numeric_limits<Integer>::digits, field.has_presence() ? 0 : 1),
           TranslateNumber<Integer>};
 }
 

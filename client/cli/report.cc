@@ -65,15 +65,13 @@ std::string Pictures(const Report& report) {
                     "<h3>Generated</h3>" + DrawSheet(report.generated, {.columns = 2, .color = 1}));
 }
 
-// The outline of a histogram's bars. Heights are shares per `unit` of x, so that histograms with
-// different bins can be overlaid.
-Series Outline(std::string_view name, const v1::Histogram& histogram, double unit) {
+// The outline of a histogram's bars.
+Series Outline(std::string_view name, const v1::Histogram& histogram) {
   Series series{name, {{histogram.start(), 0}}};
   double x = histogram.start();
   for (const double share : histogram.shares()) {
-    const double y = share * unit / histogram.width();
-    series.samples.push_back({x, y});
-    series.samples.push_back({x += histogram.width(), y});
+    series.samples.push_back({x, share});
+    series.samples.push_back({x += histogram.width(), share});
   }
   series.samples.push_back({x, 0});
   return series;
@@ -85,9 +83,8 @@ std::string Distributions(const v1::Evaluation& evaluation) {
     const v1::Histogram& real = (evaluation.reference().*of)();
     const v1::Histogram& made = (evaluation.generated().*of)();
     if (real.shares().empty()) return;
-    html += DrawChart(
-        {Outline("reference", real, real.width()), Outline("generated", made, real.width())},
-        {.x_title = title, .filled = true});
+    html += DrawChart({Outline("reference", real), Outline("generated", made)},
+                      {.x_title = title, .filled = true});
   };
   add("nodes in a graph", &v1::SetProfile::node_counts);
   add("edges in a graph", &v1::SetProfile::edge_counts);

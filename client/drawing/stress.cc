@@ -1,7 +1,6 @@
 #include "client/drawing/stress.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -16,7 +15,8 @@ constexpr int kMdsPivots = 50;
 constexpr int kPowerIterations = 100;
 constexpr int kMaxSweeps = 150;
 constexpr double kSettledMove = 1e-3;  // In edge lengths, as is the next.
-constexpr double kJitter = 0.2;
+constexpr double kJitter = 0.02;
+constexpr double kTurn = 2 * std::numbers::pi;
 
 using Vector = std::vector<double>;
 
@@ -129,7 +129,9 @@ std::vector<std::vector<Spring>> MakeSprings(const Adjacency& graph,
       if (distance < 2) continue;
       const float stands_for =
           std::ranges::upper_bound(regions[i], distance / 2) - regions[i].begin();
-      springs[node].push_back({pivots[i].node, distance, stands_for / (distance * distance)});
+      // The second term keeps a heavy pivot from denting the picture around itself.
+      const float weight = stands_for / (distance * distance + 8 * (stands_for - 1));
+      springs[node].push_back({pivots[i].node, distance, weight});
     }
   }
   return springs;
@@ -168,6 +170,25 @@ double Sweep(const std::vector<std::vector<Spring>>& springs, std::vector<Point>
   return moved / points.size();
 }
 
+// Leaves that aren't pivots don't repel each other, so a hub's many leaves end up in clumps.
+void FanOutLeaves(const Adjacency& graph, std::vector<Point>& points) {
+  constexpr int kManyLeaves = 16;
+  for (int hub = 0; hub < graph.node_count(); ++hub) {
+    std::vector<int> leaves;
+    double reach = 0;
+    for (const int next : graph.neighbors(hub)) {
+      if (graph.degree(next) > 1) continue;
+      leaves.push_back(next);
+      reach += Length(points[next] - points[hub]);
+    }
+    if (leaves.size() < kManyLeaves) continue;
+    for (size_t i = 0; i < leaves.size(); ++i) {
+      points[leaves[i]] =
+          points[hub] + std::polar(reach / leaves.size(), kTurn * i / leaves.size());
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Point> MinimizeStress(const Adjacency& graph, int pivots) {
@@ -179,10 +200,11 @@ std::vector<Point> MinimizeStress(const Adjacency& graph, int pivots) {
       PivotMds(std::span(chosen).first(std::min<size_t>(chosen.size(), kMdsPivots)), random);
   FitScale(springs, points);
   // Nodes with the same distances would otherwise stay on top of each other.
-  for (Point& point : points) point += std::polar(kJitter, 2 * std::numbers::pi * random.Uniform());
+  for (Point& point : points) point += std::polar(kJitter, kTurn * random.Uniform());
   for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
     if (Sweep(springs, points) < kSettledMove) break;
   }
+  if (chosen.size() < graph.node_count()) FanOutLeaves(graph, points);
   return points;
 }
 

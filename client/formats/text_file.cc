@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "models/graph/status_macros.h"
 
 namespace graphkiln {
@@ -32,10 +33,12 @@ absl::StatusOr<std::string> ReadText(const std::filesystem::path& path) {
 absl::Status ForEachLine(std::string_view text,
                          absl::FunctionRef<absl::Status(std::string_view)> visit) {
   int64_t number = 0;
-  for (std::string_view line : absl::StrSplit(text, '\n')) {
-    ++number;
-    line = absl::StripAsciiWhitespace(line);
-    if (!line.empty()) GK_RETURN_IF_ERROR(InContext(visit(line), "line ", number));
+  for (const std::string_view part : absl::StrSplit(text, '\n')) {
+    for (std::string_view line : absl::StrSplit(absl::StripSuffix(part, "\r"), '\r')) {
+      ++number;
+      line = absl::StripAsciiWhitespace(line);
+      if (!line.empty()) GK_RETURN_IF_ERROR(InContext(visit(line), "line ", number));
+    }
   }
   return absl::OkStatus();
 }
