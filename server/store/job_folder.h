@@ -1,0 +1,67 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "graphkiln/v1/graph_service.pb.h"
+#include "graphkiln/v1/job.pb.h"
+#include "server/system/file.h"
+
+namespace graphkiln {
+
+// What a job was asked to do. It never changes.
+struct JobSpec {
+  // With the seed and all versions filled in. Inline graphs are in the job's folder instead.
+  v1::TrainRequest request;
+  v1::DataSummary data;
+  // Of the request as it was sent, to tell a retry from another use of its request_id.
+  std::string digest;
+};
+
+// The files of one job. Anyone may read them and ask to cancel; only the owner of the folder's lock
+// may write the rest.
+class JobFolder {
+ public:
+  explicit JobFolder(fs::path path) : path_(std::move(path)) {}
+
+  const fs::path& path() const { return path_; }
+  std::string id() const { return path_.filename(); }
+
+  absl::StatusOr<JobSpec> ReadSpec() const;
+  absl::Status WriteSpec(const JobSpec& spec) const;
+
+  absl::StatusOr<v1::Job> ReadStatus() const;
+  absl::Status WriteStatus(const v1::Job& job) const;
+
+  // The last snapshot, and the checkpoint to fine-tune. Reading a missing one gives no bytes.
+  static constexpr std::string_view kSnapshot = "snapshot";
+  static constexpr std::string_view kBase = "base";
+  absl::StatusOr<std::string> ReadBlob(std::string_view name) const;
+  absl::Status WriteBlob(std::string_view name, std::string_view bytes) const;
+
+  // Somebody has asked to cancel, and the job may have published its model.
+  static constexpr std::string_view kCancel = "cancel";
+  static constexpr std::string_view kPublishing = "publishing";
+  bool HasMarker(std::string_view name) const { return Exists(path_ / name); }
+  absl::Status SetMarker(std::string_view name) const { return Touch(path_ / name); }
+
+  // Removes the large files that only a running job needs.
+  void DiscardInputs() const;
+
+ private:
+  fs::path path_;
+};
+
+inline bool HasEnded(const v1::Job& job) {
+  return job.state() != v1::JOB_STATE_QUEUED && job.state() != v1::JOB_STATE_RUNNING;
+}
+
+// Ids sort by the time that they were made.
+std::string NewJobId();
+
+// Passes only what NewJobId could have made, which is safe as a folder's name.
+absl::Status ValidateJobId(std::string_view field, std::string_view id);
+
+}  // namespace graphkiln

@@ -1,0 +1,62 @@
+// The store's file formats. Every file begins with a line that names its kind and format version.
+// In a record file, records follow: a length and a CRC-32C, each 4 bytes little-endian, and then
+// that many bytes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/system/file.h"
+
+namespace graphkiln {
+
+std::string FormatLine(std::string_view kind);
+
+// Returns what follows the format line. FAILED_PRECONDITION if the version is too new.
+absl::StatusOr<std::string_view> SkipFormatLine(std::string_view kind, std::string_view bytes,
+                                                const fs::path& path);
+
+// A DATA_LOSS error.
+absl::Status Damaged(const fs::path& path, std::string_view how);
+
+// For an error from parsing a stored file: it isn't the caller's argument that is invalid.
+absl::Status BlameStore(const absl::Status& status);
+
+std::string FrameRecord(std::string_view record);
+
+// Reads a record file one record at a time.
+class RecordReader {
+ public:
+  static absl::StatusOr<RecordReader> Open(const fs::path& path, std::string_view kind);
+
+  bool done() const { return bytes_left_ == 0; }
+  absl::StatusOr<std::string> Next();
+
+  template <typename Message>
+  absl::Status Next(Message& message) {
+    const absl::StatusOr<std::string> record = Next();
+    if (!record.ok()) return record.status();
+    return message.ParseFromString(*record) ? absl::OkStatus()
+                                            : Damaged(path_, "a record can't be parsed");
+  }
+
+ private:
+  RecordReader(File file, fs::path path, uint64_t bytes_left)
+      : file_(std::move(file)), path_(std::move(path)), bytes_left_(bytes_left) {}
+
+  absl::StatusOr<std::string> Take(uint64_t bytes);
+
+  File file_;
+  fs::path path_;
+  uint64_t bytes_left_;
+};
+
+// Writes a whole record file, as ReplaceFile does.
+absl::Status ReplaceRecords(const fs::path& path, std::string_view kind,
+                            const std::vector<std::string_view>& records);
+
+}  // namespace graphkiln

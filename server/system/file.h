@@ -1,0 +1,85 @@
+// Files and folders, with errors as statuses and writes that survive a crash.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace graphkiln {
+
+namespace fs = std::filesystem;
+
+// The status for errno, after a failure to `verb` this path.
+absl::Status FileError(std::string_view verb, const fs::path& path);
+
+// An open file or folder. Child processes don't inherit it.
+class File {
+ public:
+  // `flags` are open(2)'s.
+  static absl::StatusOr<File> Open(const fs::path& path, int flags);
+
+  File(File&& other) noexcept
+      : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+  ~File();
+
+  int descriptor() const { return descriptor_; }
+
+  absl::StatusOr<uint64_t> Size() const;
+  // Gives fewer bytes only at the end of the file.
+  absl::StatusOr<std::string> Read(size_t bytes) const;
+  absl::Status Write(std::string_view bytes) const;
+  absl::Status Sync() const;
+
+ private:
+  File(int descriptor, fs::path path) : descriptor_(descriptor), path_(std::move(path)) {}
+
+  int descriptor_;
+  fs::path path_;
+};
+
+// An exclusive flock(2) on a folder. It keeps out other threads as well as other processes, and the
+// kernel drops it if its holder dies.
+class FolderLock {
+ public:
+  static absl::StatusOr<FolderLock> Acquire(const fs::path& folder);
+  // Nothing if the folder is locked already, or can't be opened.
+  static std::optional<FolderLock> TryAcquire(const fs::path& folder);
+
+  FolderLock(FolderLock&&) = default;
+  ~FolderLock();
+
+  // A child process that is given this shares the lock.
+  int descriptor() const { return folder_.descriptor(); }
+
+ private:
+  explicit FolderLock(File folder) : folder_(std::move(folder)) {}
+
+  File folder_;
+};
+
+bool Exists(const fs::path& path);
+absl::StatusOr<std::string> ReadFile(const fs::path& path);
+
+// The names in a folder, sorted. A missing folder has none.
+absl::StatusOr<std::vector<std::string>> ListFolder(const fs::path& folder);
+
+// Each of these is on disk when it returns.
+
+// Readers see the old bytes or the new, never a mix. A path may have one writer at a time.
+absl::Status ReplaceFile(const fs::path& path, std::string_view bytes);
+// Makes an empty file, unless there is one.
+absl::Status Touch(const fs::path& path);
+// Makes a folder and those above it, unless they exist.
+absl::Status MakeFolder(const fs::path& folder);
+absl::Status SyncFolder(const fs::path& folder);
+
+// Removes a file or a folder whose loss is harmless, and logs a failure.
+void Discard(const fs::path& path);
+
+}  // namespace graphkiln
