@@ -86,9 +86,7 @@ absl::Status CheckInput(const EvaluationSets& sets, const EvaluationOptions& opt
   GK_RETURN_IF_ERROR(CheckOptions(options));
   for (const auto& [name, graphs] : Named(sets)) {
     if (graphs.empty() && std::string_view(name) == "training") continue;
-    SetSize size;
-    for (const Graph& graph : graphs) size.Add(graph);
-    GK_RETURN_IF_ERROR(CheckSetSize(name, size, options));
+    GK_RETURN_IF_ERROR(CheckSetSize(name, SetSize(graphs), options));
   }
   return absl::OkStatus();
 }

@@ -31,6 +31,10 @@ inline constexpr int kMaxEvaluatedGraphs = 200'000;
 
 // How large a set is. It can be checked while the set is still being read or sampled.
 struct SetSize {
+  explicit SetSize(std::span<const Graph> set = {}) {
+    for (const Graph& graph : set) Add(graph);
+  }
+
   void Add(const Graph& graph);
 
   uint64_t graphs = 0;
