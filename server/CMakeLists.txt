@@ -16,5 +16,5 @@ graphkiln_library(store
   DEPS graphkiln::graph graphkiln::metrics graphkiln::system)
 
 graphkiln_library(workers
-  SOURCES workers/executor.cc workers/generator_tasks.cc workers/pool.cc
-  DEPS graphkiln::graph graphkiln::metrics)
+  SOURCES workers/evaluation_task.cc workers/executor.cc workers/generator_tasks.cc workers/pool.cc
+  DEPS graphkiln::evaluation graphkiln::graph graphkiln::metrics)

@@ -3,5 +3,5 @@ graphkiln_test(store_test
   DEPS graphkiln::store)
 
 graphkiln_test(workers_test
-  SOURCES workers/generator_tasks_test.cc workers/pool_test.cc
+  SOURCES workers/evaluation_task_test.cc workers/generator_tasks_test.cc workers/pool_test.cc
   DEPS graphkiln::workers)
