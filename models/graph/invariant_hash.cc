@@ -48,37 +48,34 @@ std::vector<int> NodesOfRarestColor(const std::vector<uint64_t>& colors) {
   return nodes;
 }
 
-// Recolours the roots by the breadth-first layers around them. This sees short cycles and long
-// distances, to which Spread is blind.
-void Survey(const Adjacency& graph, const std::vector<int>& roots, std::vector<uint64_t>& colors) {
-  const std::vector<uint64_t> before = colors;
-  std::vector<int> depths(graph.node_count(), -1);
-  std::vector<int> seen;
-  for (const int root : roots) {
-    seen = {root};
-    depths[root] = 0;
-    int64_t visits = 0;
-    for (int depth = 0, begin = 0; begin < std::ssize(seen) && seen.size() < depths.size();
-         ++depth) {
-      if (depth >= 2 && visits * std::ssize(roots) >= kVisitsPerNode * graph.node_count()) break;
-      const int end = static_cast<int>(seen.size());
-      for (int i = begin; i < end; ++i) visits += graph.degree(seen[i]);
-      if (visits * std::ssize(roots) > kMostVisits) break;
+// A hash of the breadth-first layers around one of `roots` nodes. It sees short cycles and long
+// distances, to which Spread is blind. `depths` is all -1 before and after.
+uint64_t Survey(const Adjacency& graph, const std::vector<uint64_t>& colors, int root,
+                int64_t roots, std::vector<int>& depths) {
+  uint64_t hash = colors[root];
+  std::vector<int> seen = {root};
+  depths[root] = 0;
+  int64_t visits = 0;
+  for (int depth = 0, begin = 0; begin < std::ssize(seen) && seen.size() < depths.size(); ++depth) {
+    if (depth >= 2 && visits * roots >= kVisitsPerNode * graph.node_count()) break;
+    const int end = static_cast<int>(seen.size());
+    for (int i = begin; i < end; ++i) visits += graph.degree(seen[i]);
+    if (visits * roots > kMostVisits) break;
 
-      uint64_t layer = 0;
-      for (; begin < end; ++begin) {
-        for (const int other : graph.neighbors(seen[begin])) {
-          layer += depths[other] == depth;
-          if (depths[other] >= 0) continue;
-          depths[other] = depth + 1;
-          seen.push_back(other);
-          layer += before[other];
-        }
+    uint64_t layer = 0;
+    for (; begin < end; ++begin) {
+      for (const int other : graph.neighbors(seen[begin])) {
+        layer += depths[other] == depth;
+        if (depths[other] >= 0) continue;
+        depths[other] = depth + 1;
+        seen.push_back(other);
+        layer += colors[other];
       }
-      colors[root] = Combine(colors[root], layer);
     }
-    for (const int node : seen) depths[node] = -1;
+    hash = Combine(hash, layer);
   }
+  for (const int node : seen) depths[node] = -1;
+  return hash;
 }
 
 }  // namespace
@@ -89,7 +86,11 @@ uint64_t InvariantHash(const Adjacency& graph) {
     for (const int node : component) colors[node] = Combine(component.size(), graph.degree(node));
   }
   Spread(graph, 3, colors);
-  Survey(graph, NodesOfRarestColor(colors), colors);
+  const std::vector<uint64_t> before = colors;
+  const std::vector<int> roots = NodesOfRarestColor(colors);
+  std::vector<int> depths(graph.node_count(), -1);
+  for (const int root : roots)
+    colors[root] = Survey(graph, before, root, std::ssize(roots), depths);
   Spread(graph, 2, colors);
 
   uint64_t sum = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <optional>
 #include <utility>
 
 #include "models/evaluation/evaluator.h"
@@ -30,14 +29,14 @@ class StageTask final : public Task {
   explicit StageTask(std::shared_ptr<Progress> progress) : progress_(std::move(progress)) {}
 
   bool Prepare() override {
-    if (!item_) item_ = progress_->next_item++;
-    if (*item_ < progress_->items && !progress_->outlet->abandoned()) return true;
+    if (std::exchange(needs_item_, false)) item_ = progress_->next_item++;
+    if (item_ < progress_->items && !progress_->outlet->abandoned()) return true;
     if (--progress_->tasks == 0) StartNextStage();
     return false;
   }
 
   void Step(std::span<const std::shared_ptr<Task>> /*batch*/) override {
-    if (progress_->evaluator.Advance(*item_)) item_.reset();
+    needs_item_ = progress_->evaluator.Advance(item_);
   }
 
  private:
@@ -60,7 +59,8 @@ class StageTask final : public Task {
   }
 
   const std::shared_ptr<Progress> progress_;
-  std::optional<int> item_;
+  int item_ = 0;
+  bool needs_item_ = true;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-"""The four MMD figures under the `emd` kernel, as one would compute them with NetworkX and NumPy."""
+"""The four MMD figures under the `emd` kernel, computed with NetworkX, NumPy and SciPy."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -17,13 +17,13 @@ def degrees(graph: nx.Graph) -> Array:
 
 def clustering(graph: nx.Graph) -> Array:
     counts, _ = np.histogram(list(nx.clustering(graph).values()), bins=100, range=(0, 1))
-    return counts.astype(float) / len(graph)
+    return np.asarray(counts, dtype=float) / len(graph)
 
 
 def spectrum(graph: nx.Graph) -> Array:
     eigenvalues = np.linalg.eigvalsh(nx.normalized_laplacian_matrix(graph).toarray())
     counts, _ = np.histogram(eigenvalues.clip(0, 2), bins=200, range=(-1e-5, 2))
-    return counts.astype(float) / len(graph)
+    return np.asarray(counts, dtype=float) / len(graph)
 
 
 def orbits(graph: nx.Graph) -> Array:
