@@ -1,0 +1,139 @@
+#include "models/checkpoint/script_module.h"
+
+#include <ATen/Parallel.h>
+#include <ATen/ops/from_blob.h>
+#include <c10/core/InferenceMode.h>
+#include <caffe2/serialize/inline_container.h>
+#include <torch/csrc/jit/api/module.h>
+#include <torch/csrc/jit/runtime/graph_executor.h>
+#include <torch/csrc/jit/serialization/import.h>
+
+#include <mutex>
+#include <sstream>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+
+namespace graphkiln {
+namespace {
+
+// Runs `body`, and turns what it throws into a status with this code.
+template <typename Body>
+auto Guarded(absl::StatusCode code, std::string_view doing, Body body)
+    -> absl::StatusOr<decltype(body())> {
+  const auto failure = [&](std::string_view reason) {
+    return absl::Status(code, absl::StrCat(doing, ": ", absl::StripAsciiWhitespace(reason)));
+  };
+  try {
+    return body();
+  } catch (const c10::Error& error) {
+    return failure(error.what_without_backtrace());
+  } catch (const std::exception& error) {
+    return failure(error.what());
+  }
+}
+
+// LibTorch keeps the thread count for the process, but each thread must adopt it.
+void UseOneThread() {
+  static std::once_flag once;
+  std::call_once(once, [] { at::set_num_threads(1); });
+  at::internal::lazy_init_num_threads();
+}
+
+template <typename T>
+at::Tensor ToTensor(const Array<T>& array) {
+  // The copy is aligned alike on every call, and safe from a method that writes to its input.
+  return at::from_blob(const_cast<T*>(array.values.data()), array.shape,
+                       c10::CppTypeToScalarType<T>::value)
+      .clone();
+}
+
+Array<float> ToArray(const at::Tensor& tensor) {
+  const at::Tensor dense = tensor.to(at::kFloat).contiguous();
+  const float* values = dense.const_data_ptr<float>();
+  return {dense.sizes().vec(), {values, values + dense.numel()}};
+}
+
+class TorchModule final : public ScriptModule {
+ public:
+  explicit TorchModule(const torch::jit::Module& module) : module_(module) {}
+
+  absl::StatusOr<NamedArrays> Parameters() const override {
+    return Guarded(absl::StatusCode::kInternal, "can't read the parameters", [&] {
+      NamedArrays arrays;
+      for (const auto& [name, tensor] : module_.named_parameters()) arrays[name] = ToArray(tensor);
+      return arrays;
+    });
+  }
+
+  absl::StatusOr<std::vector<Array<float>>> Call(
+      const std::string& method, std::span<const Argument> arguments) const override {
+    return Guarded(absl::StatusCode::kInternal, "the model's TorchScript failed", [&] {
+      UseOneThread();
+      const c10::InferenceMode inference;
+      // The optimiser rewrites a method after a few calls, which could change its rounding.
+      const torch::jit::GraphOptimizerEnabledGuard optimizer(false);
+      std::vector<c10::IValue> inputs;
+      for (const Argument& argument : arguments) {
+        inputs.emplace_back(std::visit([](const auto& a) { return ToTensor(a); }, argument));
+      }
+      const c10::IValue result = module_.get_method(method)(std::move(inputs));
+      if (!result.isTuple()) return std::vector{ToArray(result.toTensor())};
+      std::vector<Array<float>> outputs;
+      for (const c10::IValue& element : result.toTupleRef().elements()) {
+        outputs.push_back(ToArray(element.toTensor()));
+      }
+      return outputs;
+    });
+  }
+
+ private:
+  torch::jit::Module module_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::string> WriteArchive(const std::string& source, const NamedArrays& parameters,
+                                         const ExtraFiles& extra_files) {
+  return Guarded(absl::StatusCode::kInternal, "can't make the TorchScript archive", [&] {
+    UseOneThread();
+    torch::jit::Module module("graphkiln.Network");
+    module.register_attribute("training", c10::BoolType::get(), false);
+    for (const auto& [name, array] : parameters) {
+      module.register_parameter(name, ToTensor(array), /*is_buffer=*/false);
+    }
+    module.define(source);
+    std::ostringstream bytes;
+    module.save(bytes, {extra_files.begin(), extra_files.end()});
+    return std::move(bytes).str();
+  });
+}
+
+absl::StatusOr<std::string> ReadExtraFile(std::string_view archive, std::string_view name) {
+  const auto read = [&]() -> std::optional<std::string> {
+    std::istringstream bytes{std::string(archive)};
+    caffe2::serialize::PyTorchStreamReader reader(&bytes);
+    const std::string record = absl::StrCat("extra/", name);
+    if (!reader.hasRecord(record)) return std::nullopt;
+    const auto [data, size] = reader.getRecord(record);
+    return std::string(static_cast<const char*>(data.get()), size);
+  };
+  auto file = Guarded(absl::StatusCode::kDataLoss, "not a whole TorchScript archive", read);
+  if (!file.ok()) return file.status();
+  std::optional<std::string> contents = *std::move(file);
+  if (!contents) return absl::NotFoundError(absl::StrCat("the archive has no extra file ", name));
+  return *std::move(contents);
+}
+
+absl::StatusOr<std::unique_ptr<ScriptModule>> ScriptModule::Load(std::string_view archive) {
+  return Guarded(absl::StatusCode::kDataLoss, "can't load the TorchScript archive", [&] {
+    UseOneThread();
+    std::istringstream bytes{std::string(archive)};
+    torch::jit::Module module = torch::jit::load(bytes, at::kCPU);
+    module.eval();
+    return std::unique_ptr<ScriptModule>(std::make_unique<TorchModule>(module));
+  });
+}
+
+}  // namespace graphkiln
