@@ -1,0 +1,44 @@
+#pragma once
+
+#include "absl/time/time.h"
+#include "google/protobuf/duration.pb.h"
+#include "graphkiln/v1/snapshot.pb.h"
+#include "graphkiln/v1/training.pb.h"
+
+namespace graphkiln {
+
+inline absl::Duration FromProto(const google::protobuf::Duration& duration) {
+  return absl::Seconds(duration.seconds()) + absl::Nanoseconds(duration.nanos());
+}
+
+google::protobuf::Duration ToProto(absl::Duration duration);
+
+// When a run validates, how fast it learns and when it ends. All its state is in the snapshot.
+//
+// The rate warms up, and then falls linearly to 0 at the end of the budget. If validation stops
+// improving before then, the fall is squeezed into a short cooldown. A run with a set number of
+// steps never stops early.
+class Schedule {
+ public:
+  // `state` must outlive this.
+  Schedule(const v1::TrainingOptions& options, v1::TrainingSnapshot& state);
+
+  // From 0 to 1, at which the run ends.
+  double FractionDone() const;
+
+  // The share of the peak learning rate for the next step.
+  double Rate() const;
+
+  bool ValidationIsDue() const;
+  void RecordValidation(double loss);
+
+ private:
+  double BudgetUsed() const;
+  double CooldownUsed() const;
+
+  uint64_t steps_;
+  absl::Duration time_budget_;
+  v1::TrainingSnapshot& state_;
+};
+
+}  // namespace graphkiln
