@@ -1,2 +1,10 @@
-add_subdirectory(graph)
+add_subdirectory(checkpoint)
 add_subdirectory(evaluation)
+add_subdirectory(graph)
+add_subdirectory(graphrnn)
+add_subdirectory(kernels)
+add_subdirectory(layers)
+add_subdirectory(pretrained)
+add_subdirectory(training)
+
+graphkiln_library(families SOURCES families.cc DEPS graphkiln::graphrnn)

@@ -9,14 +9,12 @@
 
 #include "absl/status/statusor.h"
 #include "graphkiln/v1/graph_service.pb.h"
+#include "models/checkpoint/checkpoint.h"
 #include "models/graph/graph.h"
 #include "models/model.h"
 #include "models/training/host.h"
 
 namespace graphkiln {
-
-// Reads a checkpoint's manifest, without running any of its code.
-absl::StatusOr<v1::Manifest> ReadManifest(std::string_view checkpoint);
 
 // Loads, probes and warms a checkpoint. This runs the code in it.
 absl::StatusOr<std::unique_ptr<Model>> LoadModel(std::string_view checkpoint);

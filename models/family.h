@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "models/families.h"
+#include "models/training/learner.h"
+
+namespace graphkiln {
+
+// What a model family provides. families.cc lists them.
+struct Family {
+  // The family's field in the `family` of both TrainRequest and Manifest.
+  std::string_view name;
+
+  absl::Status (*check_training)(const v1::TrainRequest& request, const v1::DataSummary& data);
+  // May take the input's graphs.
+  absl::StatusOr<std::unique_ptr<Learner>> (*new_learner)(TrainingInput& input, TrainingHost& host);
+  absl::StatusOr<std::unique_ptr<Model>> (*load)(v1::Manifest manifest,
+                                                 std::string_view checkpoint);
+};
+
+}  // namespace graphkiln

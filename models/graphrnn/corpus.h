@@ -1,0 +1,41 @@
+// The training graphs, made ready to learn from.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "models/graph/adjacency.h"
+#include "models/graphrnn/order.h"
+#include "models/graphrnn/outline.h"
+
+namespace graphkiln::graphrnn {
+
+struct Example {
+  Adjacency graph;
+  Outline outline;
+  // With a window: a stream whose first order fits it.
+  Random fitting_stream;
+
+  // Roughly in proportion to the time that it takes to train on.
+  int64_t cost() const { return 4 * int64_t{graph.node_count()} + graph.edge_count(); }
+};
+
+struct Corpus {
+  std::vector<Example> examples;
+  // Indices into `examples`. They share none, unless there is just one example.
+  std::vector<int> training;
+  std::vector<int> validation;
+};
+
+// Holds out about a tenth, spread evenly over the sizes.
+Corpus MakeCorpus(std::vector<Graph> graphs, Random random);
+
+// Finds each example an order that fits the window, and returns the window. If `asked` is 0, that
+// is the smallest one that most orders of every graph fit.
+absl::StatusOr<int> FitWindow(Corpus& corpus, OrderRule rule, int asked, Random random);
+
+// Draws again until an order fits the window, unless that is 0.
+Order DrawFittingOrder(const Example& example, OrderRule rule, int window, Random& random);
+
+}  // namespace graphkiln::graphrnn

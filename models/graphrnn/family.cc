@@ -1,0 +1,75 @@
+#include "models/graphrnn/family.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "models/graph/status_macros.h"
+#include "models/graphrnn/generator.h"
+#include "models/graphrnn/learner.h"
+#include "models/graphrnn/limits.h"
+#include "models/graphrnn/recipe.h"
+
+namespace graphkiln::graphrnn {
+namespace {
+
+absl::Status CheckSizes(const v1::DataSummary& data) {
+  if (data.graphs() == 0) return absl::InvalidArgumentError("data has no graph; give at least one");
+  if (data.empty_graphs() > 0) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("%d of the graphs have no node, and a sample always has one; remove them",
+                        data.empty_graphs()));
+  }
+  if (data.max_nodes() > kMaxGraphNodes || data.max_edges() > kMaxGraphEdges) {
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "the graphs have up to %d nodes and %d edges, and GraphRNN's limits are %d and %d; train "
+        "on parts of them",
+        data.max_nodes(), data.max_edges(), kMaxGraphNodes, kMaxGraphEdges));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckNothingIsLost(const v1::GraphRnnOptions& options, const v1::DataSummary& data) {
+  if (data.directed() && !options.ignore_direction()) {
+    return absl::InvalidArgumentError(
+        "the graphs are directed, which GraphRNN can't learn; to learn them as undirected, set "
+        "graphrnn.ignore_direction (--ignore-direction)");
+  }
+  std::vector<std::string_view> extras;
+  if (data.node_labels()) extras.emplace_back("node labels");
+  if (data.edge_labels()) extras.emplace_back("edge labels");
+  if (data.graph_labels()) extras.emplace_back("graph labels");
+  if (data.edge_weights()) extras.emplace_back("edge weights");
+  if (data.node_features()) extras.emplace_back("node features");
+  if (data.rewards()) extras.emplace_back("rewards");
+  if (extras.empty() || options.ignore_labels()) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "the graphs have %s, which GraphRNN can't learn; to learn the structure alone, set "
+      "graphrnn.ignore_labels (--ignore-labels)",
+      absl::StrJoin(extras, ", ")));
+}
+
+absl::Status Check(const v1::TrainRequest& request, const v1::DataSummary& data) {
+  const v1::GraphRnnOptions& options = request.graphrnn();
+  GK_RETURN_IF_ERROR(CheckOptions(options));
+  if (options.window() > 0 && DesignOf(options).head == Head::kFrontier) {
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "graphrnn.window is %d, but the frontier head has none; leave it out, or set the head to "
+        "rnn or mlp",
+        options.window()));
+  }
+  GK_RETURN_IF_ERROR(CheckSizes(data));
+  return CheckNothingIsLost(options, data);
+}
+
+absl::StatusOr<std::unique_ptr<Model>> Load(v1::Manifest manifest, std::string_view checkpoint) {
+  return GraphRnn::Load(std::move(manifest), checkpoint);
+}
+
+}  // namespace
+
+constinit const Family kFamily = {
+    .name = "graphrnn", .check_training = Check, .new_learner = NewLearner, .load = Load};
+
+}  // namespace graphkiln::graphrnn

@@ -1,0 +1,168 @@
+// A graph that grows a node at a time, with the counts that the frontier network reads. A new edge
+// always joins the newest node to an earlier one; the newest node's edges are "the row".
+#pragma once
+
+#include <cstdint>
+
+#include "models/kernels/host_device.h"
+
+namespace graphkiln::graphrnn {
+
+inline constexpr int kNone = -1;
+
+// How a node stands to the row so far.
+struct RowMarks {
+  int common = 0;          // Neighbours that it shares with the newest node.
+  int squares = 0;         // 4-cycles that an edge to it would close, counted up to a cap.
+  int parent_support = 0;  // If it is linked to the row's first node: 1 + triangles on that edge.
+  int latest_support = 0;  // The same for the latest node of the row that it is linked to.
+  int latest = kNone;      // That node.
+
+  GK_HOST_DEVICE constexpr bool related() const { return (common | squares) != 0; }
+};
+
+struct Node {
+  int degree = 0;
+  int birth_degree = 0;  // Its edges to earlier nodes.
+  int triangles = 0;
+  int parent = kNone;
+  int depth = 0;
+  int elder_siblings = 0;
+  int newest_neighbor = kNone;
+  int first_half = kNone;  // Heads its list of half-edges, the newest first.
+  RowMarks marks;
+};
+
+// Edge e is the halves 2e, in the later node's list, and 2e + 1, in the earlier node's.
+struct HalfEdge {
+  int to;
+  int next;
+  int triangles;
+};
+
+// Memory that the caller owns. It need not be initialised.
+struct Storage {
+  Node* nodes;
+  HalfEdge* halves;  // Two for each edge.
+  int max_nodes;
+  int max_edges;
+};
+
+class GrowingGraph {
+ public:
+  GK_HOST_DEVICE explicit GrowingGraph(const Storage& storage) : storage_(storage) {}
+
+  GK_HOST_DEVICE int node_count() const { return node_count_; }
+  GK_HOST_DEVICE int edge_count() const { return edge_count_; }
+  GK_HOST_DEVICE int64_t triangle_count() const { return triangle_count_; }
+  GK_HOST_DEVICE int newest() const { return node_count_ - 1; }
+  GK_HOST_DEVICE bool has_room_for_node() const { return node_count_ < storage_.max_nodes; }
+  GK_HOST_DEVICE bool has_room_for_edge() const { return edge_count_ < storage_.max_edges; }
+  GK_HOST_DEVICE const Node& node(int index) const { return storage_.nodes[index]; }
+  GK_HOST_DEVICE const HalfEdge& half(int index) const { return storage_.halves[index]; }
+
+  // How many nodes between the row's latest node and the newest node are related to the row.
+  GK_HOST_DEVICE int related_ahead() const { return related_ahead_; }
+
+  GK_HOST_DEVICE void AddNode() {
+    if (node_count_ > 0 && node(newest()).parent != kNone) {
+      for (int v = node(newest()).parent; v < node_count_; ++v) storage_.nodes[v].marks = {};
+    }
+    storage_.nodes[node_count_++] = {};
+    related_ahead_ = 0;
+  }
+
+  // Keeps the degrees alone up to date.
+  GK_HOST_DEVICE void AddBareEdge(int earlier) {
+    Push(newest(), earlier, 2 * edge_count_);
+    Push(earlier, newest(), 2 * edge_count_ + 1);
+    ++storage_.nodes[newest()].birth_degree;
+    ++edge_count_;
+  }
+
+  // Keeps every count up to date. A row's edges must come in rising order.
+  GK_HOST_DEVICE void AddEdge(int earlier) {
+    Node& fresh = storage_.nodes[newest()];
+    if (fresh.degree == 0) {
+      Adopt(earlier);
+    } else {
+      for (int v = fresh.newest_neighbor + 1; v <= earlier; ++v) {
+        related_ahead_ -= node(v).marks.related();
+      }
+    }
+    const int older_halves = node(earlier).first_half;
+    AddBareEdge(earlier);
+    int visited = 0;
+    for (int h = older_halves; h != kNone; h = half(h).next) {
+      const int neighbor = half(h).to;
+      if (neighbor > earlier) MarkCommon(earlier, h);
+      if (node(neighbor).newest_neighbor == newest()) CloseTriangle(earlier, h);
+      if (++visited <= kSquareReach) MarkSquares(earlier, neighbor);
+    }
+  }
+
+ private:
+  // 4-cycles are sought through each node's newest neighbours alone, which bounds the cost at hubs.
+  static constexpr int kSquareReach = 8;
+
+  GK_HOST_DEVICE void Push(int from, int to, int index) {
+    Node& owner = storage_.nodes[from];
+    storage_.halves[index] = {.to = to, .next = owner.first_half, .triangles = 0};
+    owner.first_half = index;
+    owner.newest_neighbor = to;
+    ++owner.degree;
+  }
+
+  GK_HOST_DEVICE void Adopt(int parent) {
+    Node& fresh = storage_.nodes[newest()];
+    const Node& previous = node(newest() - 1);
+    fresh.parent = parent;
+    fresh.depth = node(parent).depth + 1;
+    fresh.elder_siblings = previous.parent == parent ? previous.elder_siblings + 1 : 0;
+  }
+
+  GK_HOST_DEVICE RowMarks& Mark(int index) {
+    RowMarks& marks = storage_.nodes[index].marks;
+    related_ahead_ += !marks.related();
+    return marks;
+  }
+
+  GK_HOST_DEVICE void MarkCommon(int chosen, int h) {
+    RowMarks& marks = Mark(half(h).to);
+    ++marks.common;
+    marks.latest = chosen;
+    marks.latest_support = 1 + half(h).triangles;
+    if (chosen == node(newest()).parent) marks.parent_support = marks.latest_support;
+  }
+
+  GK_HOST_DEVICE void MarkSquares(int chosen, int middle) {
+    int h = node(middle).first_half;
+    for (int seen = 0; h != kNone && half(h).to > chosen && seen < kSquareReach; ++seen) {
+      if (half(h).to != newest()) ++Mark(half(h).to).squares;
+      h = half(h).next;
+    }
+  }
+
+  // The half-edge `h` goes from the node just chosen to one chosen before it.
+  GK_HOST_DEVICE void CloseTriangle(int chosen, int h) {
+    const int other = half(h).to;
+    CountTriangleAt(newest(), node(newest()).first_half);
+    CountTriangleAt(other, node(other).first_half);
+    CountTriangleAt(chosen, h);
+    ++triangle_count_;
+  }
+
+  GK_HOST_DEVICE void CountTriangleAt(int corner, int h) {
+    ++storage_.nodes[corner].triangles;
+    ++storage_.halves[h].triangles;
+    ++storage_.halves[h ^ 1].triangles;
+  }
+
+  Storage storage_;
+  int node_count_ = 0;
+  int edge_count_ = 0;
+  int64_t triangle_count_ = 0;
+  int related_ahead_ = 0;
+};
+
+}  // namespace graphkiln::graphrnn

@@ -1,0 +1,145 @@
+#include "models/graphrnn/order.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <tuple>
+#include <utility>
+
+namespace graphkiln::graphrnn {
+namespace {
+
+constexpr int kUnplaced = -1;
+
+std::vector<std::vector<int>> FindComponents(const Adjacency& graph) {
+  std::vector<std::vector<int>> components;
+  std::vector<bool> seen(graph.node_count());
+  for (int root = 0; root < graph.node_count(); ++root) {
+    if (seen[root]) continue;
+    seen[root] = true;
+    std::vector<int>& nodes = components.emplace_back(1, root);
+    for (size_t i = 0; i < nodes.size(); ++i) {
+      for (const int neighbor : graph.neighbors(nodes[i])) {
+        if (!seen[neighbor]) nodes.push_back(neighbor);
+        seen[neighbor] = true;
+      }
+    }
+  }
+  return components;
+}
+
+class Search {
+ public:
+  Search(const Adjacency& graph, OrderRule rule, Random& random)
+      : graph_(graph), rule_(rule), random_(random), ties_(graph.node_count()) {
+    order_.nodes.reserve(graph.node_count());
+    order_.positions.assign(graph.node_count(), kUnplaced);
+  }
+
+  Order Run() && {
+    std::vector<std::vector<int>> components = FindComponents(graph_);
+    TakeByRank(components, std::ranges::size, [&](std::vector<int>& nodes) {
+      Visit(nodes);
+      return false;
+    });
+    return std::move(order_);
+  }
+
+ private:
+  // A node's edges to the nodes already placed.
+  struct Ties {
+    int count = 0;
+    int latest = 0;
+  };
+
+  // Moves the items of the highest rank to the back, and returns how many they are.
+  template <typename T>
+  static int GatherBest(std::vector<T>& items, auto rank) {
+    auto best = rank(items.front());
+    for (const T& item : items) best = std::max(best, rank(item));
+    return std::ranges::ssize(
+        std::ranges::partition(items, [&](const T& item) { return rank(item) != best; }));
+  }
+
+  template <typename T>
+  T TakeOneOfLast(std::vector<T>& items, int count) {
+    if (count > 1) {
+      order_.log_probability -= std::log(count);
+      std::swap(items.back(), items[items.size() - 1 - random_.Below(count)]);
+    }
+    T item = std::move(items.back());
+    items.pop_back();
+    return item;
+  }
+
+  // Hands over every item, from the highest rank down. `take` says whether it changed any rank.
+  template <typename T>
+  void TakeByRank(std::vector<T>& items, auto rank, auto take) {
+    for (int tied = 0; !items.empty();) {
+      if (tied == 0) tied = GatherBest(items, rank);
+      T item = TakeOneOfLast(items, tied--);
+      if (take(item)) tied = 0;
+    }
+  }
+
+  void Visit(std::vector<int>& component) {
+    size_t head = order_.nodes.size();
+    Place(TakeOneOfLast(component, GatherBest(component, [&](int v) { return StartRank(v); })));
+    for (; head < order_.nodes.size(); ++head) {
+      for (const int neighbor : graph_.neighbors(order_.nodes[head])) {
+        if (order_.positions[neighbor] == kUnplaced) children_.push_back(neighbor);
+      }
+      TakeByRank(children_, [&](int v) { return ChildRank(v); }, [&](int v) { return Place(v); });
+    }
+  }
+
+  int StartRank(int node) const {
+    if (rule_.start == v1::START_RULE_LOWEST_DEGREE) return -graph_.degree(node);
+    return rule_.start == v1::START_RULE_HIGHEST_DEGREE ? graph_.degree(node) : 0;
+  }
+
+  std::tuple<int, int, int> ChildRank(int node) const {
+    if (rule_.children == v1::CHILD_RULE_RANDOM) return {};
+    return {ties_[node].count, ties_[node].latest, -graph_.degree(node)};
+  }
+
+  // Returns whether any node's rank changed.
+  bool Place(int node) {
+    const int position = static_cast<int>(order_.nodes.size());
+    order_.positions[node] = position;
+    order_.nodes.push_back(node);
+    if (rule_.children != v1::CHILD_RULE_MOST_LINKED) return false;
+    bool changed = false;
+    for (const int neighbor : graph_.neighbors(node)) {
+      if (order_.positions[neighbor] != kUnplaced) continue;
+      changed |= ties_[neighbor].count > 0;  // A waiting child has its parent at least.
+      ties_[neighbor] = {ties_[neighbor].count + 1, position};
+    }
+    return changed;
+  }
+
+  const Adjacency& graph_;
+  OrderRule rule_;
+  Random& random_;
+  Order order_;
+  std::vector<Ties> ties_;
+  std::vector<int> children_;
+};
+
+}  // namespace
+
+Order DrawOrder(const Adjacency& graph, OrderRule rule, Random& random) {
+  return Search(graph, rule, random).Run();
+}
+
+int Bandwidth(const Adjacency& graph, const Order& order) {
+  int bandwidth = 0;
+  for (int node = 0; node < graph.node_count(); ++node) {
+    for (const int neighbor : graph.neighbors(node)) {
+      bandwidth = std::max(bandwidth, order.positions[node] - order.positions[neighbor]);
+    }
+  }
+  return bandwidth;
+}
+
+}  // namespace graphkiln::graphrnn

@@ -1,0 +1,138 @@
+#include "models/graphrnn/scoring.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "models/graph/status_macros.h"
+#include "models/graphrnn/limits.h"
+#include "models/graphrnn/loss.h"
+#include "models/graphrnn/recipe.h"
+#include "models/graphrnn/teacher.h"
+
+namespace graphkiln::graphrnn {
+namespace {
+
+// Why no sample could be this graph, or nothing.
+std::string FindObstacle(const Graph& graph, const v1::GraphRnnOptions& options) {
+  if (graph.node_count() == 0) return "the graph has no node, and every sample has one";
+  if (graph.node_count() > kMaxGraphNodes || EdgeCount(graph) > kMaxGraphEdges) {
+    return absl::StrFormat("the graph has %d nodes and %d edges, and the limits are %d and %d",
+                           graph.node_count(), EdgeCount(graph), kMaxGraphNodes, kMaxGraphEdges);
+  }
+  if (graph.directed() && !options.ignore_direction()) {
+    return "the graph is directed, and the model makes undirected graphs";
+  }
+  return "";
+}
+
+class Refusal final : public Scoring {
+ public:
+  Refusal(const Graph& graph, const std::string& reason) {
+    score_.set_nodes(graph.node_count());
+    score_.set_reason(reason);
+  }
+
+  absl::Status Advance() override { return absl::OkStatus(); }
+  bool done() const override { return true; }
+  v1::GraphScore score() const override { return score_; }
+
+ private:
+  v1::GraphScore score_;
+};
+
+class Estimate final : public Scoring {
+ public:
+  Estimate(const Network& network, const v1::GraphRnnOptions& options, const OutlinePrior& prior,
+           const Graph& graph, int orders, uint64_t seed)
+      : network_(network),
+        design_(DesignOf(options)),
+        rule_(RuleOf(options)),
+        graph_(graph),
+        outline_(prior.Nearest(OutlineOf(graph_))),
+        orders_(orders),
+        random_(seed) {}
+
+  bool done() const override { return drawn_ == orders_ && !teacher_; }
+
+  absl::Status Advance() override {
+    if (!teacher_) {
+      StartOrder();
+      return absl::OkStatus();
+    }
+    constexpr size_t kStepsAtOnce = 32;
+    constexpr size_t kLinksAtOnce = 1024;
+    thread_local Tape tape;
+    transcript_.Clear();
+    while (!teacher_->done() && transcript_.steps.size() < kStepsAtOnce &&
+           transcript_.links.size() < kLinksAtOnce) {
+      teacher_->TeachStep(transcript_);
+    }
+    transcript_.EndRun();
+    const Value state{.rows = 1, .width = static_cast<int>(state_.size()), .data = {state_.data()}};
+    GK_ASSIGN_OR_RETURN(const double loss, Loss(network_, design_, transcript_, state, tape));
+    log_weights_.back() -= loss;
+    if (teacher_->done()) teacher_.reset();
+    return absl::OkStatus();
+  }
+
+  v1::GraphScore score() const override {
+    const int nodes = graph_.node_count();
+    v1::GraphScore score;
+    score.set_nodes(nodes);
+    if (log_weights_.empty()) {
+      score.set_reason(absl::StrFormat(
+          "in each order tried, an edge reaches beyond the model's window of %d nodes; the "
+          "frontier head has no window",
+          design_.window));
+      return score;
+    }
+    const double largest = std::ranges::max(log_weights_);
+    double sum = 0;
+    for (const double log_weight : log_weights_) sum += std::exp(log_weight - largest);
+    double log_likelihood = largest + std::log(outline_.probability * sum / orders_);
+    for (int i = 2; i <= nodes; ++i) log_likelihood -= std::log(i);
+    score.set_log_likelihood(log_likelihood);
+    score.set_log_likelihood_per_node(log_likelihood / nodes);
+    return score;
+  }
+
+ private:
+  // An order that doesn't fit the window has probability 0, and adds nothing to the sum.
+  void StartOrder() {
+    ++drawn_;
+    Order order = DrawOrder(graph_, rule_, random_);
+    if (design_.window > 0 && Bandwidth(graph_, order) > design_.window) return;
+    log_weights_.push_back(-order.log_probability);
+    state_.assign(kernels::PadWidth(network_.state_width()), 0);
+    teacher_.emplace(graph_, std::move(order), design_, outline_.outline);
+  }
+
+  const Network& network_;
+  Design design_;
+  OrderRule rule_;
+  Adjacency graph_;
+  OutlinePrior::Choice outline_;
+  int orders_;
+  Random random_;
+  int drawn_ = 0;
+  std::vector<double> log_weights_;
+  std::optional<Teacher> teacher_;
+  Transcript transcript_;
+  std::vector<float> state_;
+};
+
+}  // namespace
+
+std::unique_ptr<Scoring> StartScoring(const Network& network, const v1::GraphRnnOptions& options,
+                                      const OutlinePrior& prior, const Graph& graph, int orders,
+                                      uint64_t seed) {
+  if (const std::string obstacle = FindObstacle(graph, options); !obstacle.empty()) {
+    return std::make_unique<Refusal>(graph, obstacle);
+  }
+  return std::make_unique<Estimate>(network, options, prior, graph, orders, seed);
+}
+
+}  // namespace graphkiln::graphrnn
