@@ -18,3 +18,18 @@ graphkiln_library(store
 graphkiln_library(workers
   SOURCES workers/evaluation_task.cc workers/executor.cc workers/generator_tasks.cc workers/pool.cc
   DEPS graphkiln::evaluation graphkiln::graph graphkiln::metrics)
+
+graphkiln_library(jobs
+  SOURCES jobs/board.cc jobs/job_process.cc jobs/runner.cc jobs/submit.cc
+  DEPS graphkiln::store
+  PRIVATE_DEPS graphkiln::families)
+
+graphkiln_library(server
+  SOURCES address.cc server.cc rpc/generator_calls.cc rpc/graph_service.cc rpc/lists.cc
+    rpc/store_service.cc rpc/transfer_calls.cc
+  DEPS graphkiln::jobs graphkiln::services graphkiln::workers
+  PRIVATE_DEPS graphkiln::families gRPC::grpc++_reflection)
+
+graphkiln_program(graphkiln-server
+  SOURCES main.cc
+  DEPS graphkiln::server CLI11::CLI11 absl::log_globals absl::log_initialize)

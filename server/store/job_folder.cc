@@ -72,7 +72,7 @@ absl::Status ValidateJobId(std::string_view field, std::string_view id) {
   };
   if (std::ranges::equal(id, kExample, alike)) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      absl::StrFormat("%s is \"%s\", but a job's id looks like \"%s\"", field,
+      absl::StrFormat(R"(%s is "%s", but a job's id looks like "%s")", field,
                       absl::CHexEscape(id.substr(0, 2 * kExample.size())), kExample));
 }
 

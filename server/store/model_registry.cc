@@ -129,7 +129,7 @@ absl::StatusOr<ModelHandle> ModelRegistry::LoadVersion(std::string_view name, ui
   absl::StatusOr<std::unique_ptr<Model>> model = ReadAndLoad(name, version);
   metrics_.CountModelLoad(model.ok());
   if (!model.ok()) {
-    const absl::Status status = InContext(model.status(), "can't load ", name, "@", version);
+    absl::Status status = InContext(model.status(), "can't load ", name, "@", version);
     LOG(ERROR) << status.message();
     // A lack of memory or of descriptors may pass.
     if (!absl::IsResourceExhausted(status)) entry.failures[version] = {changed, status};
@@ -140,7 +140,7 @@ absl::StatusOr<ModelHandle> ModelRegistry::LoadVersion(std::string_view name, ui
     metrics_.CountFailedProbe();
     LOG(WARNING) << name << "@" << version << " runs as TorchScript: " << probe.message();
   }
-  const ModelHandle handle{*std::move(model), version};
+  ModelHandle handle{*std::move(model), version};
   Insert(handle, entry);
   return handle;
 }

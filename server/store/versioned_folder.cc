@@ -36,7 +36,7 @@ absl::StatusOr<uint32_t> VersionedFolder::Publish(std::string_view name, Staging
   GK_ASSIGN_OR_RETURN(const std::vector<uint32_t> taken, Numbers(name));
   for (uint32_t last = taken.empty() ? 0 : taken.back();
        last < std::numeric_limits<uint32_t>::max(); ++last) {
-    const absl::Status moved = staging.MoveTo(FolderOf(name, last + 1));
+    absl::Status moved = staging.MoveTo(FolderOf(name, last + 1));
     if (moved.ok()) return last + 1;
     if (!absl::IsAlreadyExists(moved)) return moved;
   }

@@ -10,7 +10,7 @@ namespace graphkiln {
 namespace {
 
 // Keeps up to `width` drafts busy with one request's graphs.
-class SamplingTask final : public Task, public std::enable_shared_from_this<SamplingTask> {
+class SamplingTask final : public Task {
  public:
   SamplingTask(std::shared_ptr<const Generator> generator, v1::SamplingOptions options,
                uint64_t seed, int width, std::shared_ptr<OrderedStream<Graph>> stream)
@@ -93,7 +93,7 @@ struct ScoringRequest {
 };
 
 // Scores one request's graphs, one at a time.
-class ScoringTask final : public Task, public std::enable_shared_from_this<ScoringTask> {
+class ScoringTask final : public Task {
  public:
   ScoringTask(std::shared_ptr<ScoringRequest> request,
               std::shared_ptr<OrderedStream<v1::GraphScore>> stream)

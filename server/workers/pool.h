@@ -15,7 +15,7 @@
 namespace graphkiln {
 
 // Work that comes in short steps. One worker at a time calls it, and it must not block.
-class Task {
+class Task : public std::enable_shared_from_this<Task> {
  public:
   // Tasks with one key, which must be of one type, take their steps together while their sizes add
   // up to no more than the capacity. The default is to run alone.

@@ -1,3 +1,8 @@
 graphkiln_library(test_support
   SOURCES files.cc graphs.cc
   DEPS graphkiln::graph GTest::gmock)
+
+graphkiln_library(server_process SOURCES server_process.cc DEPS graphkiln::system)
+target_compile_definitions(graphkiln_server_process
+  PRIVATE GRAPHKILN_SERVER_PROGRAM="$<TARGET_FILE:graphkiln-server>")
+add_dependencies(graphkiln_server_process graphkiln-server)

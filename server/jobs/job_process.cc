@@ -1,0 +1,157 @@
+#include "server/jobs/job_process.h"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <csignal>
+#include <fstream>
+#include <iostream>
+#include <utility>
+
+#include "absl/log/log.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
+#include "models/families.h"
+#include "models/graph/status_macros.h"
+#include "server/jobs/submit.h"
+#include "server/store/datasets.h"
+#include "server/store/job_folder.h"
+#include "server/system/stop_signals.h"
+#include "server/system/text.h"
+
+namespace graphkiln {
+namespace {
+
+// An error leaves as this plus its status code, with its message on standard output.
+constexpr int kErrorExitBase = 64;
+constexpr int kLastStatusCode = static_cast<int>(absl::StatusCode::kUnauthenticated);
+
+class JobHost final : public TrainingHost {
+ public:
+  JobHost(const Store& store, const JobFolder& folder, v1::Job job)
+      : store_(store), folder_(folder), job_(std::move(job)) {}
+
+  absl::Duration Now() override {
+    return absl::FromChrono(std::chrono::steady_clock::now().time_since_epoch());
+  }
+
+  bool ShouldStop() override {
+    const sigset_t signals = StopSignals();
+    const timespec no_wait{};
+    stopped_ = stopped_ || sigtimedwait(&signals, nullptr, &no_wait) > 0;
+    return stopped_;
+  }
+
+  void ReportProgress(const v1::TrainingProgress& progress) override {
+    *job_.mutable_progress() = progress;
+    WriteStatus();
+  }
+
+  void ReportNote(std::string_view note) override {
+    std::string text = BoundedText(note);
+    if (std::ranges::count(job_.notes(), text) > 0) return;
+    job_.add_notes(std::move(text));
+    WriteStatus();
+  }
+
+  absl::Status SaveSnapshot(std::string_view snapshot) override {
+    return folder_.WriteBlob(JobFolder::kSnapshot, snapshot);
+  }
+
+  absl::Status PublishPreview(std::string_view checkpoint) override {
+    return store_.PublishModel(PreviewName(job_.model()), checkpoint).status();
+  }
+
+ private:
+  // Training needn't stop over a report, which the next one makes good.
+  void WriteStatus() {
+    if (const absl::Status status = folder_.WriteStatus(job_); !status.ok()) {
+      LOG_EVERY_N_SEC(WARNING, 60) << status;
+    }
+  }
+
+  const Store& store_;
+  const JobFolder& folder_;
+  v1::Job job_;
+  bool stopped_ = false;
+};
+
+absl::StatusOr<TrainingInput> ReadInput(const Store& store, const JobFolder& folder,
+                                        uint32_t max_threads) {
+  GK_ASSIGN_OR_RETURN(JobSpec spec, folder.ReadSpec());
+  TrainingInput input{
+      .job_id = folder.id(), .request = std::move(spec.request), .data = std::move(spec.data)};
+  v1::TrainingOptions& options = *input.request.mutable_options();
+  if (options.threads() == 0 || options.threads() > max_threads) options.set_threads(max_threads);
+
+  const v1::GraphSource& source = input.request.data();
+  const fs::path graphs_folder =
+      source.has_dataset()
+          ? store.datasets().FolderOf(source.dataset().name(), source.dataset().version())
+          : folder.path();
+  GK_ASSIGN_OR_RETURN(input.graphs, ReadGraphs(graphs_folder, input.data));
+  GK_ASSIGN_OR_RETURN(input.base_checkpoint, folder.ReadBlob(JobFolder::kBase));
+  GK_ASSIGN_OR_RETURN(input.snapshot, folder.ReadBlob(JobFolder::kSnapshot));
+  return input;
+}
+
+absl::Status RunJob(std::span<char* const> arguments) {
+  uint32_t max_threads = 0;
+  pid_t parent = 0;
+  if (arguments.size() != 5 || !absl::SimpleAtoi(arguments[3], &max_threads) ||
+      !absl::SimpleAtoi(arguments[4], &parent)) {
+    return absl::InvalidArgumentError(absl::StrCat(kJobCommand, " is for the server's own use"));
+  }
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) return absl::AbortedError("the server has gone");
+  // If the machine runs out of memory, the kernel should end this process and not the server.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+
+  GK_ASSIGN_OR_RETURN(const Store store, Store::Open(arguments[1]));
+  GK_RETURN_IF_ERROR(ValidateJobId("id", arguments[2]));
+  const JobFolder folder(store.jobs() / arguments[2]);
+  GK_ASSIGN_OR_RETURN(const v1::Job job, folder.ReadStatus());
+  GK_ASSIGN_OR_RETURN(TrainingInput input, ReadInput(store, folder, max_threads));
+  JobHost host(store, folder, job);
+  GK_ASSIGN_OR_RETURN(const std::string checkpoint, Train(std::move(input), host));
+  if (folder.HasMarker(JobFolder::kCancel)) return absl::AbortedError("the job was cancelled");
+  GK_RETURN_IF_ERROR(folder.SetMarker(JobFolder::kPublishing));
+  return store.PublishModel(job.model(), checkpoint).status();
+}
+
+}  // namespace
+
+std::vector<std::string> JobProcessArguments(const fs::path& store, std::string_view id,
+                                             int max_threads) {
+  return {std::string(kJobCommand), store, std::string(id), absl::StrCat(max_threads),
+          absl::StrCat(getpid())};
+}
+
+int JobProcessMain(std::span<char* const> arguments) {
+  const absl::Status status = RunJob(arguments);
+  if (status.ok()) return 0;
+  std::cout << BoundedText(status.message()) << std::flush;
+  return kErrorExitBase + status.raw_code();
+}
+
+absl::Status JobProcessOutcome(int wait_status, std::string_view output) {
+  if (WIFSIGNALED(wait_status)) {
+    const int signal = WTERMSIG(wait_status);
+    return absl::InternalError(absl::StrFormat(
+        "the training process was ended by signal %d%s", signal,
+        signal == SIGKILL ? " (SIGKILL), as it is when the machine runs out of memory"
+                          : "; the server's log may say more"));
+  }
+  const int exit_code = WEXITSTATUS(wait_status);
+  if (exit_code == 0) return absl::OkStatus();
+  if (exit_code > kErrorExitBase && exit_code <= kErrorExitBase + kLastStatusCode) {
+    return {static_cast<absl::StatusCode>(exit_code - kErrorExitBase), output};
+  }
+  return absl::InternalError(absl::StrFormat(
+      "the training process exited with code %d; the server's log may say more", exit_code));
+}
+
+}  // namespace graphkiln

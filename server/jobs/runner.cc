@@ -1,0 +1,154 @@
+#include "server/jobs/runner.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <csignal>
+#include <memory>
+#include <utility>
+
+#include "absl/log/log.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "models/graph/status_macros.h"
+#include "server/jobs/job_process.h"
+#include "server/system/child_process.h"
+#include "server/system/resources.h"
+
+namespace graphkiln {
+namespace {
+
+// How often to look for jobs that another server has queued or left.
+constexpr absl::Duration kPollInterval = absl::Seconds(1);
+// How often to look at a child's memory and for a request to cancel.
+constexpr absl::Duration kWatchInterval = absl::Milliseconds(20);
+constexpr int kJobNiceness = 10;
+
+absl::Status SetState(const JobFolder& folder, v1::JobState state) {
+  GK_ASSIGN_OR_RETURN(v1::Job job, folder.ReadStatus());
+  job.set_state(state);
+  return folder.WriteStatus(job);
+}
+
+}  // namespace
+
+JobRunner::JobRunner(const Store& store, JobBoard& board, ModelRegistry& models,
+                     std::filesystem::path program, JobLimits limits)
+    : store_(store),
+      board_(board),
+      models_(models),
+      program_(std::move(program)),
+      limits_(limits) {}
+
+JobRunner::~JobRunner() {
+  if (!stopping()) Stop(absl::ZeroDuration());
+}
+
+void JobRunner::Start() {
+  for (int i = 0; i < limits_.jobs; ++i) threads_.emplace_back([this] { Work(); });
+}
+
+void JobRunner::Wake() {
+  absl::MutexLock lock(mutex_);
+  ++wakes_;
+}
+
+void JobRunner::Stop(absl::Duration grace) {
+  absl::MutexLock lock(mutex_);
+  kill_time_ = std::min(kill_time_, absl::Now() + grace);
+}
+
+void JobRunner::Work() {
+  while (!stopping()) {
+    const uint64_t seen = wakes();
+    if (!RunNext()) Pause(seen);
+  }
+}
+
+bool JobRunner::RunNext() {
+  const absl::StatusOr<std::vector<v1::Job>> jobs = board_.Unfinished();
+  if (!jobs.ok()) {
+    LOG_EVERY_N_SEC(ERROR, 60) << jobs.status();
+    return false;
+  }
+  return std::ranges::any_of(*jobs, [&](const v1::Job& job) {
+    const JobFolder folder(store_.jobs() / job.id());
+    const std::optional<FolderLock> lock = FolderLock::TryAcquire(folder.path());
+    if (lock) Own(folder, *lock);
+    return lock.has_value();
+  });
+}
+
+void JobRunner::Own(const JobFolder& folder, const FolderLock& lock) {
+  // The last owner may have ended the job since it was listed, or died just short of that.
+  const absl::StatusOr<v1::Job> job = board_.Get(folder.id());
+  if (!job.ok() || HasEnded(*job)) return;
+  const absl::StatusOr<uint32_t> published = board_.FindPublished(folder, job->model());
+  absl::Status outcome = published.status();
+  if (published.ok() && *published == 0 && !folder.HasMarker(JobFolder::kCancel)) {
+    outcome = RunProcess(folder, lock);
+  }
+
+  if (absl::IsCancelled(outcome)) {
+    LOG(INFO) << "job " << folder.id() << " is paused";
+    SetState(folder, v1::JOB_STATE_QUEUED).IgnoreError();  // It resumes in either state.
+    return;
+  }
+  // Whoever hears of the success finds the model ready.
+  if (outcome.ok() && !stopping()) models_.Load(job->model(), 0).IgnoreError();
+  // To let go of the job now would be to run it again.
+  while (true) {
+    const absl::Status ended = board_.End(folder, outcome);
+    if (ended.ok() || absl::IsNotFound(ended) || stopping()) return;
+    LOG_EVERY_N_SEC(ERROR, 60) << "can't end job " << folder.id() << ": " << ended;
+    Pause(wakes());
+  }
+}
+
+absl::Status JobRunner::RunProcess(const JobFolder& folder, const FolderLock& lock) {
+  GK_RETURN_IF_ERROR(SetState(folder, v1::JOB_STATE_RUNNING));
+  // The child shares the lock, so that no other owner can start while either of us lives.
+  GK_ASSIGN_OR_RETURN(
+      const std::unique_ptr<ChildProcess> child,
+      ChildProcess::Start(program_,
+                          JobProcessArguments(store_.root(), folder.id(), limits_.threads),
+                          lock.descriptor()));
+  setpriority(PRIO_PROCESS, child->pid(), getpriority(PRIO_PROCESS, 0) + kJobNiceness);
+  LOG(INFO) << "job " << folder.id() << " is running as process " << child->pid();
+
+  // Each early return kills the child.
+  while (true) {
+    if (const std::optional<int> wait_status = child->Wait(kWatchInterval)) {
+      return JobProcessOutcome(*wait_status, child->output());
+    }
+    if (folder.HasMarker(JobFolder::kCancel)) return absl::AbortedError("the job was cancelled");
+    if (ReadMemoryUse(child->pid()).anonymous > limits_.memory_bytes) {
+      return absl::ResourceExhaustedError(absl::StrFormat(
+          "training ran out of memory: it passed the limit of %d MiB; use fewer or smaller graphs, "
+          "or raise the server's --job-memory",
+          limits_.memory_bytes >> 20));
+    }
+    if (absl::Now() >= kill_time()) return absl::CancelledError();
+    if (stopping()) child->Signal(SIGTERM);
+  }
+}
+
+void JobRunner::Pause(uint64_t wakes) {
+  const auto woken = [&]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+    return wakes_ != wakes || kill_time_ != absl::InfiniteFuture();
+  };
+  absl::MutexLock lock(mutex_);
+  mutex_.AwaitWithTimeout(absl::Condition(&woken), kPollInterval);
+}
+
+uint64_t JobRunner::wakes() {
+  absl::MutexLock lock(mutex_);
+  return wakes_;
+}
+
+absl::Time JobRunner::kill_time() {
+  absl::MutexLock lock(mutex_);
+  return kill_time_;
+}
+
+}  // namespace graphkiln
