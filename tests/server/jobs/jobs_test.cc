@@ -213,8 +213,7 @@ TEST_F(JobsTest, AStoppedServersJobResumesFromItsSnapshot) {
     return now.progress().step() != paused.progress().step();
   }));
   EXPECT_GT(resumed.progress().step(), paused.progress().step());
-  EXPECT_THAT(paused.notes(), Not(IsEmpty()));
-  EXPECT_EQ(std::ranges::count(resumed.notes(), paused.notes(0)), 1);
+  EXPECT_THAT(resumed.notes(), testing::ElementsAreArray(paused.notes()));
 }
 
 TEST_F(JobsTest, AKilledServersJobEndsUnderTheNextAndPublishesOnce) {
