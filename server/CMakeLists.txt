@@ -24,11 +24,17 @@ graphkiln_library(jobs
   DEPS graphkiln::store
   PRIVATE_DEPS graphkiln::families)
 
+add_library(graphkiln_health STATIC)
+protobuf_generate(TARGET graphkiln_health PROTOS rpc/health.proto)
+target_include_directories(graphkiln_health SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(graphkiln_health PUBLIC protobuf::libprotobuf)
+add_dependencies(generated graphkiln_health)
+
 graphkiln_library(server
   SOURCES address.cc server.cc rpc/generator_calls.cc rpc/graph_service.cc rpc/lists.cc
     rpc/store_service.cc rpc/transfer_calls.cc
   DEPS graphkiln::jobs graphkiln::services graphkiln::workers
-  PRIVATE_DEPS graphkiln::families gRPC::grpc++_reflection)
+  PRIVATE_DEPS graphkiln::families graphkiln_health gRPC::grpc++_reflection)
 
 graphkiln_program(graphkiln-server
   SOURCES main.cc

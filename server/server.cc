@@ -15,6 +15,7 @@
 #include "grpcpp/server_builder.h"
 #include "models/families.h"
 #include "models/graph/status_macros.h"
+#include "rpc/health.pb.h"
 #include "server/address.h"
 #include "server/rpc/services.h"
 #include "server/system/resources.h"
@@ -68,6 +69,7 @@ class GrpcServer final : public Server {
     static absl::once_flag once;
     absl::call_once(once, [] {
       grpc::EnableDefaultHealthCheckService(true);
+      google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
       grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     });
     address_ = address;

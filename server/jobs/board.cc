@@ -35,11 +35,12 @@ absl::StatusOr<v1::Job> JobBoard::Get(std::string_view id) const {
     return absl::NotFoundError(
         absl::StrCat("there is no job \"", id, "\"; list the jobs to see their ids"));
   }
-  if (!absl::IsDataLoss(job.status()) && !absl::IsFailedPrecondition(job.status())) return job;
-  v1::Job unreadable;
-  unreadable.set_id(id);
-  SetFailed(unreadable, job.status());
-  return unreadable;
+  if (const absl::Status error = job.status();
+      absl::IsDataLoss(error) || absl::IsFailedPrecondition(error)) {
+    SetFailed(job.emplace(), error);
+  }
+  if (job.ok()) job->set_id(id);  // The folder's name is what counts, even for a copied folder.
+  return job;
 }
 
 absl::StatusOr<std::vector<v1::Job>> JobBoard::Unfinished() {

@@ -202,7 +202,9 @@ TEST_F(JobsTest, TheMemoryLimitFailsTheJob) {
 
 TEST_F(JobsTest, AStoppedServersJobResumesFromItsSnapshot) {
   Start({"--grace", "300"});
-  ASSERT_OK_AND_ASSIGN(const v1::Job job, client_->Train(Request(kEndless), HasProgressed));
+  // Several reports in, so that the first report of a fresh start would fall short.
+  const auto well_begun = [](const v1::Job& now) { return now.progress().elapsed().seconds() > 0; };
+  ASSERT_OK_AND_ASSIGN(const v1::Job job, client_->Train(Request(kEndless), well_begun));
   ASSERT_OK(server_->Stop());
   ASSERT_OK_AND_ASSIGN(const v1::Job paused, FolderOf(job).ReadStatus());
   EXPECT_EQ(paused.state(), v1::JOB_STATE_QUEUED);

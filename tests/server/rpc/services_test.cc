@@ -237,6 +237,12 @@ TEST_F(ServicesTest, OnlyAFreeLoopbackPortWillDo) {
   EXPECT_EQ(Server::Start(options_).value()->metrics_address(), "");
 }
 
+TEST_F(ServicesTest, ReflectionCanDescribeTheHealthService) {
+  client();
+  const auto* reflected = google::protobuf::DescriptorPool::generated_pool();
+  EXPECT_NE(reflected->FindMethodByName("grpc.health.v1.Health.Check"), nullptr);
+}
+
 TEST(BoundedText, CutsBetweenCharacters) {
   EXPECT_EQ(BoundedText("short"), "short");
   const std::string start(1999, 'x');
