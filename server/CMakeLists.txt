@@ -31,8 +31,8 @@ target_link_libraries(graphkiln_health PUBLIC protobuf::libprotobuf)
 add_dependencies(generated graphkiln_health)
 
 graphkiln_library(server
-  SOURCES address.cc server.cc rpc/generator_calls.cc rpc/graph_service.cc rpc/lists.cc
-    rpc/store_service.cc rpc/transfer_calls.cc
+  SOURCES address.cc server.cc rpc/evaluate_call.cc rpc/generator_calls.cc
+    rpc/graph_service.cc rpc/lists.cc rpc/store_service.cc rpc/transfer_calls.cc
   DEPS graphkiln::jobs graphkiln::services graphkiln::workers
   PRIVATE_DEPS graphkiln::families graphkiln_health gRPC::grpc++_reflection)
 

@@ -2,6 +2,7 @@
 
 #include "graphkiln/v1/graph_service.grpc.pb.h"
 #include "server/jobs/submit.h"
+#include "server/rpc/evaluate_call.h"
 #include "server/rpc/generator_calls.h"
 #include "server/rpc/services.h"
 #include "server/rpc/watch_call.h"
@@ -32,6 +33,12 @@ class GraphService final : public v1::GraphService::CallbackService {
   grpc::ServerWriteReactor<v1::ScoreGraphsResponse>* ScoreGraphs(
       Context* context, const v1::ScoreGraphsRequest* request) override {
     return StartScoreGraphs({backend_, context, __func__}, *request);
+  }
+
+  grpc::ServerUnaryReactor* EvaluateGraphs(Context* context,
+                                           const v1::EvaluateGraphsRequest* request,
+                                           v1::EvaluateGraphsResponse* response) override {
+    return StartEvaluateGraphs({backend_, context, __func__}, *request, *response);
   }
 
  private:
