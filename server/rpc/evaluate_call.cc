@@ -35,6 +35,7 @@ absl::Status CheckRequest(const v1::EvaluateGraphsRequest& request) {
 }
 
 // Reads the sets, gathers the model's samples if there is a model, and then evaluates.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the other bases are interfaces and a mixin.
 class EvaluateCall final : public Call<grpc::ServerUnaryReactor>,
                            public Outlet<Graph>,
                            public Outlet<v1::Evaluation>,
