@@ -1,9 +1,10 @@
 // Every RPC is in this one file, because gRPC's headers are slow to compile.
 #include "client/cpp/client.h"
 
-#include <iterator>
+#include <map>
 #include <utility>
 
+#include "absl/crc/crc32c.h"
 #include "absl/random/random.h"
 #include "absl/strings/str_format.h"
 #include "absl/synchronization/notification.h"
@@ -78,7 +79,11 @@ absl::Status Client::Call::Convert(const grpc::Status& status) const {
         "no server answers at %s; start graphkiln-server, or check the address (%s)",
         connection_.address, status.error_message()));
   }
-  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+  const auto code = static_cast<absl::StatusCode>(status.error_code());
+  if (code == absl::StatusCode::kUnavailable)
+    return {code, connection_.address + " is unavailable: " + status.error_message()};
+  if (!status.error_message().empty()) return {code, status.error_message()};
+  return {code, status.ok() ? "" : "the server answered " + absl::StatusCodeToString(code)};
 }
 
 // The temporary datasets of one call, which are deleted with this object.
@@ -91,28 +96,40 @@ class Client::Uploads {
   ~Uploads() {
     // The call may have ended because it was stopped or ran out of time.
     const Client fresh = client_.WithStopToken({}).WithDeadline(absl::Now() + kCleanUpTimeout);
-    for (const std::string& name : names_) fresh.DeleteDataset(name, std::nullopt).IgnoreError();
+    for (const auto& [name, version] : versions_) fresh.DeleteDataset(name, version).IgnoreError();
   }
 
-  // Replaces graphs that are too large to go inline with a dataset.
-  absl::Status Shrink(v1::GraphSource& source) {
+  // Replaces graphs that are too large to go inline with a dataset. The same graphs and key give
+  // the same reference, so that a repeated request is the same request.
+  absl::Status Shrink(v1::GraphSource& source, std::string_view key = UniqueId()) {
     if (source.has_dataset() || source.ByteSizeLong() <= kChunkBytes) return absl::OkStatus();
-    std::vector<Graph> graphs(std::move_iterator(source.mutable_graphs()->begin()),
-                              std::move_iterator(source.mutable_graphs()->end()));
+    std::vector<Graph> graphs;
+    absl::crc32c_t contents{};
+    for (Graph& graph : *source.mutable_graphs()) {
+      contents = absl::ExtendCrc32c(contents, graph.SerializeAsString());
+      graphs.push_back(std::move(graph));
+    }
+    const std::string name =
+        absl::StrFormat("upload-%08x%08x", static_cast<uint32_t>(absl::ComputeCrc32c(key)),
+                        static_cast<uint32_t>(contents));
     source.clear_graphs();
-    const std::string& name = names_.emplace_back("upload-" + UniqueId());
-    GK_ASSIGN_OR_RETURN(const v1::Dataset dataset, client_.PutDataset(name, std::move(graphs)));
     source.mutable_dataset()->set_name(name);
-    source.mutable_dataset()->set_version(dataset.version());
+    versions_[name] = std::nullopt;  // It may be stored even if no reply comes.
+    GK_ASSIGN_OR_RETURN(const v1::Dataset dataset, client_.PutDataset(name, std::move(graphs)));
+    versions_[name] = dataset.version();
     return absl::OkStatus();
   }
 
-  bool empty() const { return names_.empty(); }
-  void Keep(const std::string& name) { std::erase(names_, name); }
+  bool empty() const { return versions_.empty(); }
+
+  void Keep(const v1::DatasetRef& dataset) {
+    const auto found = versions_.find(dataset.name());
+    if (found != versions_.end() && found->second == dataset.version()) versions_.erase(found);
+  }
 
  private:
   const Client& client_;
-  std::vector<std::string> names_;
+  std::map<std::string, std::optional<uint32_t>> versions_;
 };
 
 Client::Client(std::string address) {
@@ -215,10 +232,10 @@ absl::StatusOr<v1::EvaluateGraphsResponse> Client::EvaluateGraphs(
 }
 
 absl::StatusOr<v1::Job> Client::StartTraining(v1::TrainRequest request) const {
-  Uploads uploads(*this);
-  GK_RETURN_IF_ERROR(uploads.Shrink(*request.mutable_data()));
-  if (!uploads.empty()) request.set_discard_dataset(true);
   if (request.request_id().empty()) request.set_request_id(UniqueId());
+  Uploads uploads(*this);
+  GK_RETURN_IF_ERROR(uploads.Shrink(*request.mutable_data(), request.request_id()));
+  if (!uploads.empty()) request.set_discard_dataset(true);
 
   std::optional<v1::Job> job;
   const auto send = [&] {
@@ -233,7 +250,7 @@ absl::StatusOr<v1::Job> Client::StartTraining(v1::TrainRequest request) const {
   if (absl::IsUnavailable(status)) status = send();
   if (!job) return status.ok() ? absl::InternalError("the server named no job") : status;
   // The job discards its own dataset, which isn't this upload if an earlier request started it.
-  uploads.Keep(job->dataset().name());
+  uploads.Keep(job->dataset());
   return *std::move(job);
 }
 
