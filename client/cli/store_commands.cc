@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "client/cli/commands.h"
+#include "google/protobuf/text_format.h"
 
 namespace graphkiln {
 namespace {
@@ -38,6 +39,13 @@ absl::Status Delete(const Arguments& args, std::string_view kind, auto list, aut
   return Print(text);
 }
 
+std::string OnOneLine(const google::protobuf::Message& message) {
+  google::protobuf::TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::string text;
+  return printer.PrintToString(message, &text) ? text : "";
+}
+
 Table ModelTable(const v1::Model& model) {
   const v1::Manifest& manifest = model.manifest();
   Table table = {{"model", FormatVersion(model.name(), model.version())},
@@ -45,8 +53,8 @@ Table ModelTable(const v1::Model& model) {
                  {"created", FormatTime(manifest.create_time())},
                  {"bytes", absl::StrCat(model.size_bytes())},
                  {"job", manifest.job_id()},
-                 {"training", manifest.training().ShortDebugString()},
-                 {"options", manifest.graphrnn().options().ShortDebugString()}};
+                 {"training", OnOneLine(manifest.training())},
+                 {"options", OnOneLine(manifest.graphrnn().options())}};
   for (const auto& [name, value] : std::map(manifest.scores().begin(), manifest.scores().end())) {
     table.push_back({name, absl::StrCat(value)});
   }

@@ -51,6 +51,7 @@ TEST_F(CommandTest, TakesAModelThroughItsWholeLife) {
   ASSERT_EQ(trained.out, "m@1\n") << trained;
   EXPECT_THAT(trained.err, AllOf(HasSubstr("with seed 0"), HasSubstr("step 30, loss")));
   EXPECT_THAT(Output({"models", "show", "m", "--json"}), HasSubstr("HEAD_MLP"));
+  EXPECT_THAT(Output({"models", "show", "m"}), ContainsRegex("options +head: HEAD_MLP"));
   EXPECT_THAT(Output({"jobs", "list"}), ContainsRegex("m@1 +succeeded"));
 
   const Outcome generated = Run({"generate", "m@1", "--count", "5", "--seed", "1"});
