@@ -56,8 +56,7 @@ absl::Status CheckTraining(const v1::TrainRequest& request, const v1::DataSummar
 absl::StatusOr<std::string> Train(TrainingInput input, TrainingHost& host) {
   const absl::Duration start = host.Now();
   GK_RETURN_IF_ERROR(CheckTraining(input.request, input.data));
-  GK_ASSIGN_OR_RETURN(const std::unique_ptr<Learner> learner,
-                      FindFamily(input.request)->new_learner(input, host));
+  const std::unique_ptr<Learner> learner = FindFamily(input.request)->new_learner(input, host);
   v1::Manifest manifest;
   manifest.set_job_id(input.job_id);
   *manifest.mutable_training() = input.request.options();

@@ -16,7 +16,7 @@ struct Family {
 
   absl::Status (*check_training)(const v1::TrainRequest& request, const v1::DataSummary& data);
   // May take the input's graphs.
-  absl::StatusOr<std::unique_ptr<Learner>> (*new_learner)(TrainingInput& input, TrainingHost& host);
+  std::unique_ptr<Learner> (*new_learner)(TrainingInput& input, TrainingHost& host);
   absl::StatusOr<std::unique_ptr<Model>> (*load)(v1::Manifest manifest,
                                                  std::string_view checkpoint);
 };

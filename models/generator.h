@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "graphkiln/v1/graph_service.pb.h"
@@ -57,5 +58,10 @@ class Generator : public Model {
   virtual std::unique_ptr<Scoring> NewScoring(const Graph& graph, int orders,
                                               uint64_t seed) const = 0;
 };
+
+// Graphs 0..count-1 of a request, sampled on the calling thread.
+absl::StatusOr<std::vector<Graph>> SampleGraphs(const Generator& generator, int count,
+                                                uint64_t seed,
+                                                const v1::SamplingOptions& options = {});
 
 }  // namespace graphkiln

@@ -32,6 +32,12 @@ enum LinkChoice : uint8_t { kSkip, kLink };
 using Mask = uint8_t;
 GK_HOST_DEVICE constexpr Mask Only(int choice) { return 1U << choice; }
 
+// What a step's logits are read against.
+struct StepOffer {
+  Mask allowed;
+  float end_bias;
+};
+
 class Builder {
  public:
   GK_HOST_DEVICE Builder(const Design& design, const Outline& outline, const Storage& storage)
@@ -60,9 +66,10 @@ class Builder {
   // While candidates remain, the next choice is a link. Otherwise it is a step.
   GK_HOST_DEVICE int candidates() const { return candidates_; }
 
-  GK_HOST_DEVICE Mask AllowedSteps() const {
-    if (graph_.node_count() == 0) return Only(kNewComponent);
-    return Only(kContinue) | Only(kNewComponent) | Only(kEnd);
+  GK_HOST_DEVICE StepOffer OfferStep() const {
+    if (graph_.node_count() == 0) return {Only(kNewComponent), 0};
+    return {static_cast<Mask>(Only(kContinue) | Only(kNewComponent) | Only(kEnd)),
+            outline_.EndBias(graph_.node_count())};
   }
 
   GK_HOST_DEVICE void ApplyStep(StepChoice choice) {
@@ -109,6 +116,9 @@ class Builder {
     if (windowed()) {
       graph_.AddBareEdge(Candidate(ahead));
     } else {
+      if (graph_.node(graph_.newest()).degree == 0) {
+        for (int node = head_; node < Candidate(ahead); ++node) graph_.Retire(node);
+      }
       graph_.AddEdge(Candidate(ahead));
     }
     Skip(ahead + 1);

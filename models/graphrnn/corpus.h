@@ -23,7 +23,7 @@ struct Example {
 
 struct Corpus {
   std::vector<Example> examples;
-  // Indices into `examples`. They share none, unless there is just one example.
+  // Indices into `examples`, by rising cost. They share none, unless there is just one example.
   std::vector<int> training;
   std::vector<int> validation;
 };

@@ -11,10 +11,13 @@
 namespace graphkiln::graphrnn {
 
 // The softmax of the allowed steps' logits.
-GK_HOST_DEVICE inline std::array<double, kStepChoices> StepProbabilities(const float* logits,
-                                                                         Mask allowed) {
+GK_HOST_DEVICE inline std::array<double, kStepChoices> StepProbabilities(
+    const float* network_logits, StepOffer offer) {
+  const Mask allowed = offer.allowed;
+  std::array<float, kStepChoices> logits{};
   float largest = -INFINITY;
   for (int c = 0; c < kStepChoices; ++c) {
+    logits[c] = network_logits[c] + (c == kEnd ? offer.end_bias : 0);
     if (allowed & Only(c)) largest = std::max(largest, logits[c]);
   }
   std::array<double, kStepChoices> shares{};
@@ -31,12 +34,12 @@ class Dice {
  public:
   GK_HOST_DEVICE explicit Dice(Random random) : random_(random), luck_(random_.Uniform()) {}
 
-  GK_HOST_DEVICE StepChoice ChooseStep(const float* logits, Mask allowed) {
-    const std::array<double, kStepChoices> probabilities = StepProbabilities(logits, allowed);
+  GK_HOST_DEVICE StepChoice ChooseStep(const float* logits, StepOffer offer) {
+    const std::array<double, kStepChoices> probabilities = StepProbabilities(logits, offer);
     double left = random_.Uniform();
     int choice = 0;
     for (int c = 0; c < kStepChoices && !(left < 0); ++c) {
-      if (allowed & Only(c)) choice = c;
+      if (offer.allowed & Only(c)) choice = c;
       left -= probabilities[c];
     }
     return static_cast<StepChoice>(choice);

@@ -1,10 +1,8 @@
 #include "models/graphrnn/family.h"
 
 #include <utility>
-#include <vector>
 
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/generator.h"
 #include "models/graphrnn/learner.h"
@@ -36,18 +34,12 @@ absl::Status CheckNothingIsLost(const v1::GraphRnnOptions& options, const v1::Da
         "the graphs are directed, which GraphRNN can't learn; to learn them as undirected, set "
         "graphrnn.ignore_direction (--ignore-direction)");
   }
-  std::vector<std::string_view> extras;
-  if (data.node_labels()) extras.emplace_back("node labels");
-  if (data.edge_labels()) extras.emplace_back("edge labels");
-  if (data.graph_labels()) extras.emplace_back("graph labels");
-  if (data.edge_weights()) extras.emplace_back("edge weights");
-  if (data.node_features()) extras.emplace_back("node features");
-  if (data.rewards()) extras.emplace_back("rewards");
+  const std::string extras = ListExtras(data);
   if (extras.empty() || options.ignore_labels()) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrFormat(
       "the graphs have %s, which GraphRNN can't learn; to learn the structure alone, set "
       "graphrnn.ignore_labels (--ignore-labels)",
-      absl::StrJoin(extras, ", ")));
+      extras));
 }
 
 absl::Status Check(const v1::TrainRequest& request, const v1::DataSummary& data) {

@@ -2,6 +2,7 @@
 // always joins the newest node to an earlier one; the newest node's edges are "the row".
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "models/kernels/host_device.h"
@@ -21,6 +22,15 @@ struct RowMarks {
   GK_HOST_DEVICE constexpr bool related() const { return (common | squares) != 0; }
 };
 
+// Where a node lies on the rim: the edges with fewer than two triangles, walked out from the row's
+// first node. In a mesh that is the border of the hole being filled; in a sparse graph it is every
+// edge, and gives the length of the ring that a link would close.
+struct RimMarks {
+  int distance = 0;       // 0 if the walk didn't get here.
+  int via = kNone;        // The node before it on the walk.
+  bool enclosed = false;  // It is on the walk to a node of the row.
+};
+
 struct Node {
   int degree = 0;
   int birth_degree = 0;  // Its edges to earlier nodes.
@@ -28,9 +38,11 @@ struct Node {
   int parent = kNone;
   int depth = 0;
   int elder_siblings = 0;
+  int border_edges = 0;  // Edges to retired nodes that are left with fewer than two triangles.
   int newest_neighbor = kNone;
   int first_half = kNone;  // Heads its list of half-edges, the newest first.
   RowMarks marks;
+  RimMarks rim;
 };
 
 // Edge e is the halves 2e, in the later node's list, and 2e + 1, in the earlier node's.
@@ -55,6 +67,7 @@ class GrowingGraph {
   GK_HOST_DEVICE int node_count() const { return node_count_; }
   GK_HOST_DEVICE int edge_count() const { return edge_count_; }
   GK_HOST_DEVICE int64_t triangle_count() const { return triangle_count_; }
+  GK_HOST_DEVICE int border_edges() const { return border_edges_; }
   GK_HOST_DEVICE int newest() const { return node_count_ - 1; }
   GK_HOST_DEVICE bool has_room_for_node() const { return node_count_ < storage_.max_nodes; }
   GK_HOST_DEVICE bool has_room_for_edge() const { return edge_count_ < storage_.max_edges; }
@@ -68,8 +81,18 @@ class GrowingGraph {
     if (node_count_ > 0 && node(newest()).parent != kNone) {
       for (int v = node(newest()).parent; v < node_count_; ++v) storage_.nodes[v].marks = {};
     }
+    while (rim_size_ > 0) storage_.nodes[rim_[--rim_size_]].rim = {};
     storage_.nodes[node_count_++] = {};
     related_ahead_ = 0;
+  }
+
+  // Says that a node will get no more edges.
+  GK_HOST_DEVICE void Retire(int index) {
+    for (int h = node(index).first_half; h != kNone && half(h).to > index; h = half(h).next) {
+      if (half(h).triangles >= 2) continue;
+      ++storage_.nodes[half(h).to].border_edges;
+      ++border_edges_;
+    }
   }
 
   // Keeps the degrees alone up to date.
@@ -85,7 +108,11 @@ class GrowingGraph {
     Node& fresh = storage_.nodes[newest()];
     if (fresh.degree == 0) {
       Adopt(earlier);
+      WalkRim(earlier);
     } else {
+      for (int v = node(earlier).rim.via; v != kNone; v = node(v).rim.via) {
+        storage_.nodes[v].rim.enclosed = true;
+      }
       for (int v = fresh.newest_neighbor + 1; v <= earlier; ++v) {
         related_ahead_ -= node(v).marks.related();
       }
@@ -104,6 +131,8 @@ class GrowingGraph {
  private:
   // 4-cycles are sought through each node's newest neighbours alone, which bounds the cost at hubs.
   static constexpr int kSquareReach = 8;
+  static constexpr int kRimNodes = 20;
+  static constexpr int kRimDistance = 7;
 
   GK_HOST_DEVICE void Push(int from, int to, int index) {
     Node& owner = storage_.nodes[from];
@@ -119,6 +148,22 @@ class GrowingGraph {
     fresh.parent = parent;
     fresh.depth = node(parent).depth + 1;
     fresh.elder_siblings = previous.parent == parent ? previous.elder_siblings + 1 : 0;
+  }
+
+  GK_HOST_DEVICE void WalkRim(int root) {
+    rim_[rim_size_++] = root;
+    for (int next = 0; next < rim_size_; ++next) {
+      const int from = rim_[next];
+      if (node(from).rim.distance == kRimDistance) return;
+      int h = node(from).first_half;
+      for (int seen = 0; h != kNone && seen < kSquareReach; ++seen, h = half(h).next) {
+        const int to = half(h).to;
+        if (half(h).triangles >= 2 || to == root || node(to).rim.distance > 0) continue;
+        if (rim_size_ == kRimNodes) return;
+        storage_.nodes[to].rim = {.distance = node(from).rim.distance + 1, .via = from};
+        rim_[rim_size_++] = to;
+      }
+    }
   }
 
   GK_HOST_DEVICE RowMarks& Mark(int index) {
@@ -162,7 +207,10 @@ class GrowingGraph {
   int node_count_ = 0;
   int edge_count_ = 0;
   int64_t triangle_count_ = 0;
+  int border_edges_ = 0;
   int related_ahead_ = 0;
+  std::array<int, kRimNodes> rim_{};
+  int rim_size_ = 0;
 };
 
 }  // namespace graphkiln::graphrnn

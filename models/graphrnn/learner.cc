@@ -8,53 +8,76 @@
 #include "models/checkpoint/checkpoint.h"
 #include "models/graph/isomorphism.h"
 #include "models/graph/status_macros.h"
+#include "models/graphrnn/base_model.h"
 #include "models/graphrnn/generator.h"
 #include "models/graphrnn/recipe.h"
+#include "models/graphrnn/start_trial.h"
 #include "models/graphrnn/trainer.h"
 
 namespace graphkiln::graphrnn {
 namespace {
 
-enum Stream { kSplit, kWindow, kWeights, kTraining, kCopies };
+enum Stream { kSplit, kTrial, kWindow, kWeights, kTraining, kCopies };
+
+std::string_view DescribeStart(v1::StartRule start) {
+  if (start == v1::START_RULE_RANDOM) return "a random node";
+  return start == v1::START_RULE_LOWEST_DEGREE ? "a node of the lowest degree"
+                                               : "a node of the highest degree";
+}
 
 class GraphRnnLearner final : public Learner {
  public:
   GraphRnnLearner(TrainingInput& input, TrainingHost& host)
-      : host_(host),
+      : input_(input),
+        host_(host),
         options_(input.request.graphrnn()),
         random_(input.request.options().seed()),
         corpus_(MakeCorpus(std::move(input.graphs), random_.Fork(kSplit))),
         team_(std::max<int>(1, input.request.options().threads())) {}
 
-  absl::Status Prepare() {
-    if (options_.head() == v1::HEAD_UNSPECIFIED) options_.set_head(v1::HEAD_FRONTIER);
-    if (options_.learning_rate() == 0) options_.set_learning_rate(0.008);
-    if (options_.start() == 0) options_.set_start(v1::START_RULE_RANDOM);
-    if (options_.children() == 0) options_.set_children(v1::CHILD_RULE_LOWEST_DEGREE);
-    if (options_.head() != v1::HEAD_FRONTIER) {
-      GK_ASSIGN_OR_RETURN(const int window, FitWindow(corpus_, RuleOf(options_), options_.window(),
-                                                      random_.Fork(kWindow)));
-      options_.set_window(window);
+  absl::Status Start(std::string_view saved) override {
+    v1::GraphRnnSnapshot snapshot;
+    if (!snapshot.ParseFromString(saved)) return absl::DataLossError("the snapshot is damaged");
+    if (!saved.empty()) options_.set_start(snapshot.start());
+    NoteData();
+    std::optional<BaseModel> base;
+    if (!input_.base_checkpoint.empty()) {
+      GK_ASSIGN_OR_RETURN(base, ReadBaseModel(input_.base_checkpoint, options_));
     }
-    auto network = NewFusedNetwork(DesignOf(options_));
+    GK_RETURN_IF_ERROR(SettleOptions(base.has_value()));
+
+    std::unique_ptr<FusedNetwork> network = NewFusedNetwork(DesignOf(options_));
     network->parameters().Randomize(random_.Fork(kWeights));
-    trainer_.emplace(corpus_, DesignOf(options_), RuleOf(options_), std::move(network),
-                     random_.Fork(kTraining), team_);
-    return absl::OkStatus();
+    if (base) GK_RETURN_IF_ERROR(network->parameters().Import(base->parameters));
+    trainer_ = std::make_unique<Trainer>(corpus_, DesignOf(options_), RuleOf(options_),
+                                         std::move(network), random_.Fork(kTraining), team_);
+
+    std::vector<uint64_t> hashes = base ? base->known.hashes() : std::vector<uint64_t>();
+    for (const Example& example : corpus_.examples) hashes.push_back(InvariantHash(example.graph));
+    known_ = KnownGraphs(std::move(hashes));
+    return saved.empty() ? absl::OkStatus() : trainer_->optimizer().Restore(snapshot.optimizer());
   }
 
   absl::StatusOr<double> Step(uint64_t step, double rate) override {
     return trainer_->Step(step, rate * options_.learning_rate());
   }
+
   absl::StatusOr<double> Validate() override {
     GK_ASSIGN_OR_RETURN(const Trainer::Validation validation, trainer_->Validate());
-    entropy_ = validation.order_entropy;
     return validation.loss;
   }
+
+  // Held-out loss rises a little as a network grows sure of rules that it has seen no exception to,
+  // and yet its samples go on getting better.
+  double tolerance() const override { return 0.02; }
+
   void KeepAsBest() override { trainer_->optimizer().KeepAverageAsBest(); }
-  std::string Save() const override { return trainer_->optimizer().Save(); }
-  absl::Status Restore(std::string_view saved) override {
-    return trainer_->optimizer().Restore(saved);
+
+  std::string Save() const override {
+    v1::GraphRnnSnapshot snapshot;
+    snapshot.set_start(options_.start());
+    *snapshot.mutable_optimizer() = trainer_->optimizer().Save();
+    return snapshot.SerializeAsString();
   }
 
   absl::StatusOr<std::string> Export(v1::Manifest manifest) override {
@@ -62,35 +85,101 @@ class GraphRnnLearner final : public Learner {
     const std::shared_ptr<FusedNetwork> network = NewFusedNetwork(design);
     std::ranges::copy(trainer_->optimizer().best(), network->parameters().values().begin());
     manifest.set_network(NetworkName(design.head));
+    manifest.mutable_notes()->Assign(notes_.begin(), notes_.end());
     *manifest.mutable_graphrnn()->mutable_options() = options_;
-    std::vector<Outline> outlines;
-    for (const int index : corpus_.training) outlines.push_back(corpus_.examples[index].outline);
-    if (design.head == Head::kFrontier) RecordOutlines(outlines, *manifest.mutable_graphrnn());
-    (*manifest.mutable_scores())["order_entropy"] = entropy_;
-    std::vector<uint64_t> hashes;
-    for (const Example& example : corpus_.examples) hashes.push_back(InvariantHash(example.graph));
-    return WriteCheckpoint({manifest,
+    if (design.head == Head::kFrontier) {
+      std::vector<Outline> outlines;
+      for (const int index : corpus_.training) outlines.push_back(corpus_.examples[index].outline);
+      RecordOutlines(outlines, *manifest.mutable_graphrnn());
+    }
+    GK_RETURN_IF_ERROR(MeasureCopying(GraphRnn(manifest, {}, network, {}), manifest));
+    return WriteCheckpoint({std::move(manifest),
                             network->Source(),
                             network->parameters().Export(),
-                            {{KnownGraphs::kFile, KnownGraphs(hashes).Serialize()}}});
+                            {{KnownGraphs::kFile, known_.Serialize()}}});
   }
 
  private:
+  template <typename... Args>
+  void Note(const absl::FormatSpec<Args...>& format, const Args&... args) {
+    host_.ReportNote(notes_.emplace_back(absl::StrFormat(format, args...)));
+  }
+
+  void NoteData() {
+    const v1::DataSummary& data = input_.data;
+    if (data.self_loops() > 0) {
+      Note("left out %d self-loops, which GraphRNN can't make", data.self_loops());
+    }
+    if (data.repeated_edges() > 0) Note("merged %d repeated edges", data.repeated_edges());
+    if (data.directed()) Note("ignored the direction of edges, as asked");
+    if (const std::string extras = ListExtras(data); !extras.empty()) {
+      Note("ignored %s, as asked", extras);
+    }
+    if (data.graphs() == 1) {
+      Note("with one graph there is none to hold out, so validation can't detect overfitting");
+    } else {
+      Note("learning from %d graphs, and holding out %d for validation", corpus_.training.size(),
+           corpus_.validation.size());
+    }
+  }
+
+  absl::Status SettleOptions(bool fine_tuning) {
+    if (options_.head() == v1::HEAD_UNSPECIFIED) options_.set_head(v1::HEAD_FRONTIER);
+    const bool windowed = options_.head() != v1::HEAD_FRONTIER;
+    if (options_.learning_rate() == 0) {
+      options_.set_learning_rate((windowed ? 0.003F : 0.008F) / (fine_tuning ? 2.0F : 1.0F));
+    }
+    if (options_.children() == v1::CHILD_RULE_UNSPECIFIED) {
+      options_.set_children(v1::CHILD_RULE_CHAINED);
+    }
+    if (options_.start() == v1::START_RULE_UNSPECIFIED) {
+      GK_ASSIGN_OR_RETURN(const v1::StartRule start,
+                          ChooseStartRule(corpus_, options_.children(), input_.request.options(),
+                                          random_.Fork(kTrial), team_, host_));
+      options_.set_start(start);
+    }
+    Note("node orders begin at %s", DescribeStart(options_.start()));
+    if (windowed) {
+      GK_ASSIGN_OR_RETURN(const int window, FitWindow(corpus_, RuleOf(options_), options_.window(),
+                                                      random_.Fork(kWindow)));
+      options_.set_window(window);
+      Note("the window is %d nodes, and every edge fits in it", window);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status MeasureCopying(const Generator& generator, v1::Manifest& manifest) const {
+    // Fewer samples of large graphs, which can take time in the square of their size.
+    const int64_t nodes = input_.data.max_nodes();
+    const int64_t work = input_.data.max_edges() + nodes * nodes / 100;
+    const int count = static_cast<int>(std::clamp<int64_t>(1'000'000 / (1 + work), 2, 256));
+    GK_ASSIGN_OR_RETURN(const std::vector<Graph> samples,
+                        SampleGraphs(generator, count, random_.Fork(kCopies).Bits()));
+    const auto copies = std::ranges::count_if(
+        samples, [&](const Graph& sample) { return known_.Contains(Adjacency(sample)); });
+    (*manifest.mutable_scores())["copy_rate"] = static_cast<double>(copies) / count;
+    manifest.add_notes(absl::StrFormat("%d of %d samples copy a training graph", copies, count));
+    if (manifest.history().rbegin()->fraction_done() >= 1) {
+      host_.ReportNote(*manifest.notes().rbegin());
+    }
+    return absl::OkStatus();
+  }
+
+  const TrainingInput& input_;
   TrainingHost& host_;
   v1::GraphRnnOptions options_;
   Random random_;
   Corpus corpus_;
   Team team_;
-  std::optional<Trainer> trainer_;
-  double entropy_ = 0;
+  std::unique_ptr<Trainer> trainer_;
+  KnownGraphs known_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Learner>> NewLearner(TrainingInput& input, TrainingHost& host) {
-  auto learner = std::make_unique<GraphRnnLearner>(input, host);
-  GK_RETURN_IF_ERROR(learner->Prepare());
-  return learner;
+std::unique_ptr<Learner> NewLearner(TrainingInput& input, TrainingHost& host) {
+  return std::make_unique<GraphRnnLearner>(input, host);
 }
 
 }  // namespace graphkiln::graphrnn

@@ -2,13 +2,13 @@
 
 #include <memory>
 
-#include "absl/status/statusor.h"
 #include "models/families.h"
 #include "models/training/learner.h"
 
 namespace graphkiln::graphrnn {
 
-// Takes the input's graphs, settles every option that was left out, and notes what it decided.
-absl::StatusOr<std::unique_ptr<Learner>> NewLearner(TrainingInput& input, TrainingHost& host);
+// Takes the input's graphs. The learner settles every option that was left out, and tells the host
+// what it decided. The input and the host must outlive it.
+std::unique_ptr<Learner> NewLearner(TrainingInput& input, TrainingHost& host);
 
 }  // namespace graphkiln::graphrnn

@@ -18,7 +18,7 @@ float Flushed(double gradient) {
 double StepLoss(std::span<const Transcript::Step> steps, const Value& logits) {
   double loss = 0;
   for (int i = 0; i < logits.rows; ++i) {
-    const auto probabilities = StepProbabilities(logits.data[i], steps[i].allowed);
+    const auto probabilities = StepProbabilities(logits.data[i], steps[i].offer);
     loss -= std::log(probabilities[steps[i].choice]);
     for (int c = 0; logits.gradient.data && c < kStepChoices; ++c) {
       logits.gradient[i][c] = Flushed(probabilities[c] - (c == steps[i].choice));

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
-#include <tuple>
 #include <utility>
 
 namespace graphkiln::graphrnn {
@@ -31,7 +29,10 @@ std::vector<std::vector<int>> FindComponents(const Adjacency& graph) {
 class Search {
  public:
   Search(const Adjacency& graph, OrderRule rule, Random& random)
-      : graph_(graph), rule_(rule), random_(random), ties_(graph.node_count()) {
+      : graph_(graph),
+        rule_(rule),
+        random_(random),
+        latest_neighbor_(graph.node_count(), kUnplaced) {
     order_.nodes.reserve(graph.node_count());
     order_.positions.assign(graph.node_count(), kUnplaced);
   }
@@ -46,12 +47,6 @@ class Search {
   }
 
  private:
-  // A node's edges to the nodes already placed.
-  struct Ties {
-    int count = 0;
-    int latest = 0;
-  };
-
   // Moves the items of the highest rank to the back, and returns how many they are.
   template <typename T>
   static int GatherBest(std::vector<T>& items, auto rank) {
@@ -98,22 +93,21 @@ class Search {
     return rule_.start == v1::START_RULE_HIGHEST_DEGREE ? graph_.degree(node) : 0;
   }
 
-  std::tuple<int, int, int> ChildRank(int node) const {
-    if (rule_.children == v1::CHILD_RULE_RANDOM) return {};
-    return {ties_[node].count, ties_[node].latest, -graph_.degree(node)};
+  int ChildRank(int node) const {
+    if (rule_.children == v1::CHILD_RULE_LOWEST_DEGREE) return -graph_.degree(node);
+    return rule_.children == v1::CHILD_RULE_CHAINED ? latest_neighbor_[node] : 0;
   }
 
-  // Returns whether any node's rank changed.
+  // Returns whether the rank of a waiting child may have changed.
   bool Place(int node) {
     const int position = static_cast<int>(order_.nodes.size());
     order_.positions[node] = position;
     order_.nodes.push_back(node);
-    if (rule_.children != v1::CHILD_RULE_MOST_LINKED) return false;
+    if (rule_.children != v1::CHILD_RULE_CHAINED) return false;
     bool changed = false;
     for (const int neighbor : graph_.neighbors(node)) {
       if (order_.positions[neighbor] != kUnplaced) continue;
-      changed |= ties_[neighbor].count > 0;  // A waiting child has its parent at least.
-      ties_[neighbor] = {ties_[neighbor].count + 1, position};
+      changed |= std::exchange(latest_neighbor_[neighbor], position) != kUnplaced;
     }
     return changed;
   }
@@ -122,7 +116,7 @@ class Search {
   OrderRule rule_;
   Random& random_;
   Order order_;
-  std::vector<Ties> ties_;
+  std::vector<int> latest_neighbor_;  // The position of the one placed last.
   std::vector<int> children_;
 };
 

@@ -5,6 +5,7 @@
 // it keeps small errors from adding up over thousands of choices.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "models/graphrnn/buckets.h"
@@ -23,9 +24,19 @@ struct Outline {
   GK_HOST_DEVICE constexpr int fewest_nodes() const { return BucketStart<kSizeBits>(size); }
   GK_HOST_DEVICE constexpr int most_nodes() const { return BucketStart<kSizeBits>(size + 1) - 1; }
 
+  // Added to the logit of ending. Before any learning, it spreads the end evenly over the size's
+  // bucket: a network would need many graphs to learn a choice that comes once in each.
+  GK_HOST_DEVICE float EndBias(int nodes) const {
+    constexpr float kAllButCertain = 20;
+    if (size == 0) return 0;
+    if (nodes < fewest_nodes()) return -kAllButCertain;
+    if (nodes >= most_nodes()) return kAllButCertain;
+    return -std::log(static_cast<float>(most_nodes() - nodes));
+  }
+
   auto operator<=>(const Outline&) const = default;
 
-  int size = 0;
+  int size = 0;        // 0 in the blank outline, which says nothing.
   int density = 0;     // From the mean degree.
   int clustering = 0;  // From the mean number of triangles on an edge.
 

@@ -1,6 +1,9 @@
 #include "models/graphrnn/recipe.h"
 
+#include <vector>
+
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "models/graphrnn/limits.h"
 
 namespace graphkiln::graphrnn {
@@ -24,6 +27,17 @@ absl::Status CheckOptions(const v1::GraphRnnOptions& options) {
         "graphrnn.learning_rate is %g, but must be between 0 and 1", options.learning_rate()));
   }
   return absl::OkStatus();
+}
+
+std::string ListExtras(const v1::DataSummary& data) {
+  std::vector<std::string_view> extras;
+  if (data.node_labels()) extras.emplace_back("node labels");
+  if (data.edge_labels()) extras.emplace_back("edge labels");
+  if (data.graph_labels()) extras.emplace_back("graph labels");
+  if (data.edge_weights()) extras.emplace_back("edge weights");
+  if (data.node_features()) extras.emplace_back("node features");
+  if (data.rewards()) extras.emplace_back("rewards");
+  return absl::StrJoin(extras, ", ");
 }
 
 Design DesignOf(const v1::GraphRnnOptions& options) {

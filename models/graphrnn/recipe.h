@@ -1,9 +1,11 @@
 // Between the options message and what the code works with.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "absl/status/status.h"
+#include "graphkiln/v1/dataset.pb.h"
 #include "graphkiln/v1/graphrnn.pb.h"
 #include "models/graphrnn/builder.h"
 #include "models/graphrnn/order.h"
@@ -13,10 +15,15 @@ namespace graphkiln::graphrnn {
 // Checks each field on its own. Those that are left out pass.
 absl::Status CheckOptions(const v1::GraphRnnOptions& options);
 
+// Names what the data has beyond its structure, which only `ignore_labels` lets training drop.
+std::string ListExtras(const v1::DataSummary& data);
+
 Design DesignOf(const v1::GraphRnnOptions& options);
 
+// A rule that is left out is the random one.
 inline OrderRule RuleOf(const v1::GraphRnnOptions& options) {
-  return {options.start(), options.children()};
+  return {std::max(options.start(), v1::START_RULE_RANDOM),
+          std::max(options.children(), v1::CHILD_RULE_RANDOM)};
 }
 
 // "frontier", "rnn" or "mlp".

@@ -39,7 +39,7 @@ class Batch {
       sample.row.assign(output.rows.data[i], output.rows.data[i] + output.rows.width);
       sample.lookahead = kFirstLookahead;
       Builder& builder = sample.builder;
-      builder.ApplyStep(sample.dice.ChooseStep(output.logits.data[i], builder.AllowedSteps()));
+      builder.ApplyStep(sample.dice.ChooseStep(output.logits.data[i], builder.OfferStep()));
     }
     return absl::OkStatus();
   }

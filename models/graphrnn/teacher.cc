@@ -38,7 +38,7 @@ void Teacher::TeachStep(Transcript& transcript) {
   transcript.step_token_bounds.push_back(static_cast<int>(tokens.size()));
 
   const StepChoice choice = PrepareStep();
-  transcript.steps.push_back({choice, builder_.AllowedSteps()});
+  transcript.steps.push_back({choice, builder_.OfferStep()});
   builder_.ApplyStep(choice);
   TeachRow(transcript);
   transcript.link_bounds.push_back(static_cast<int>(transcript.links.size()));

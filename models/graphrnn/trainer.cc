@@ -14,7 +14,7 @@ namespace {
 constexpr float kWeightDecay = 0.05;
 
 // In the units of Example::cost.
-constexpr double kBatchCost = 12'000;
+constexpr double kBatchCost = 8'000;
 constexpr int64_t kCostAtOnce = 12'000;
 constexpr int64_t kLeastValidationCost = 100'000;
 
@@ -55,9 +55,15 @@ Trainer::Trainer(const Corpus& corpus, const Design& design, OrderRule rule,
 absl::StatusOr<double> Trainer::Step(uint64_t step, double learning_rate) {
   Random random = random_.Fork(kBatches).Fork(step);
   std::vector<Lesson> lessons;
-  for (int i = 0; i < batch_graphs_; ++i) {
-    const int index = corpus_.training[random.Below(corpus_.training.size())];
-    lessons.push_back({&corpus_.examples[index], Random(random.Bits())});
+  while (lessons.size() < batch_graphs_) {
+    // The threads get graphs of like cost, so that none waits for another. Each is still uniform.
+    constexpr int kStrata = 16;
+    const int stratum = random.Below(kStrata);
+    const int count = static_cast<int>(corpus_.training.size());
+    for (int member = 0; member < team_.size(); ++member) {
+      const int rank = (stratum * count + random.Below(count)) / kStrata;
+      lessons.push_back({&corpus_.examples[corpus_.training[rank]], Random(random.Bits())});
+    }
   }
   GK_ASSIGN_OR_RETURN(const Totals totals, Share(std::move(lessons), /*training=*/true));
   Floats& gradient = desks_[0]->gradient;
@@ -120,7 +126,7 @@ absl::StatusOr<Trainer::Totals> Trainer::Study(Desk& desk, bool training) const 
       totals.nodes += example.graph.node_count();
       cost += example.cost();
       const Thinning thinning(training ? kTrainingSkips : kValidationSkips, lesson->random);
-      Teacher(example.graph, std::move(order), design_, example.outline, thinning)
+      Teacher(example.graph, std::move(order), design_, OutlineFor(example), thinning)
           .TeachAll(desk.transcript);
     }
     const Value state = tape.NewZeros(graphs, network.state_width());

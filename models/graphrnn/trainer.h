@@ -63,6 +63,9 @@ class Trainer {
     absl::StatusOr<Totals> totals;
   };
 
+  Outline OutlineFor(const Example& example) const {
+    return design_.head == Head::kFrontier ? example.outline : Outline();
+  }
   absl::StatusOr<Totals> Share(std::vector<Lesson> lessons, bool training);
   absl::StatusOr<Totals> Study(Desk& desk, bool training) const;
 

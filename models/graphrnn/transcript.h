@@ -12,7 +12,7 @@ namespace graphkiln::graphrnn {
 struct Transcript {
   struct Step {
     StepChoice choice;
-    Mask allowed;
+    StepOffer offer;
   };
   struct Link {
     LinkChoice choice;

@@ -100,10 +100,13 @@ class Gru::Pass {
 
 Gru::Gru(Parameters& parameters, const std::string& name, int inputs, int width, int layers)
     : width_(width) {
+  // A fresh layer lets less than half of its input through, and a stack of them next to nothing.
+  const float gain = layers > 1 ? 2.5F : 1;
   for (int layer = 0; layer < layers; ++layer) {
     const std::string prefix = absl::StrCat(name, "_", layer);
-    layers_.push_back({{parameters, prefix + "_input", layer == 0 ? inputs : width, 3 * width},
-                       {parameters, prefix + "_hidden", width, 3 * width}});
+    layers_.push_back(
+        {{parameters, prefix + "_input", layer == 0 ? inputs : width, 3 * width, gain},
+         {parameters, prefix + "_hidden", width, 3 * width}});
   }
 }
 

@@ -8,10 +8,10 @@ namespace graphkiln {
 using kernels::ConstRows;
 using kernels::Rows;
 
-Linear::Linear(Parameters& parameters, const std::string& name, int inputs, int outputs)
+Linear::Linear(Parameters& parameters, const std::string& name, int inputs, int outputs, float gain)
     : parameters_(parameters),
       weight_(parameters.Add(name + "_weight", inputs, outputs, Parameters::Form::kTransposed,
-                             std::sqrt(2.0F / static_cast<float>(inputs)))),
+                             gain * std::sqrt(2.0F / static_cast<float>(inputs)))),
       bias_(parameters.Add(name + "_bias", 1, outputs, Parameters::Form::kVector, 0.1F)) {}
 
 Value Linear::operator()(Tape& tape, const Value& input, Activation activation) const {

@@ -12,7 +12,8 @@ using kernels::Activation;
 // torch.nn.Linear, with the parameters NAME_weight and NAME_bias.
 class Linear {
  public:
-  Linear(Parameters& parameters, const std::string& name, int inputs, int outputs);
+  // `gain` scales the random weights that training starts from.
+  Linear(Parameters& parameters, const std::string& name, int inputs, int outputs, float gain = 1);
 
   Value operator()(Tape& tape, const Value& input, Activation activation = Activation::kNone) const;
 

@@ -1,6 +1,5 @@
 """Writes the bundled models' training graphs as graph6, by the GraphRNN paper's recipes."""
 
-import argparse
 import math
 import random
 from collections.abc import Callable, Iterator
@@ -31,14 +30,5 @@ def communities() -> Iterator[nx.Graph]:
 RECIPES: dict[str, Callable[[], Iterator[nx.Graph]]] = {"grid": grids, "community": communities}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("recipe", choices=RECIPES)
-    parser.add_argument("out", type=Path)
-    arguments = parser.parse_args()
-    graphs = RECIPES[arguments.recipe]()
-    arguments.out.write_bytes(b"".join(nx.to_graph6_bytes(g, header=False) for g in graphs))
-
-
-if __name__ == "__main__":
-    main()
+def write(recipe: str, out: Path) -> None:
+    out.write_bytes(b"".join(nx.to_graph6_bytes(g, header=False) for g in RECIPES[recipe]()))

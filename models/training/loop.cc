@@ -13,7 +13,6 @@ namespace graphkiln {
 namespace {
 
 constexpr uint32_t kSnapshotFormat = 1;
-constexpr absl::Duration kDefaultTimeBudget = absl::Minutes(10);
 constexpr absl::Duration kReportPeriod = absl::Milliseconds(250);
 constexpr absl::Duration kSnapshotPeriod = absl::Seconds(10);
 
@@ -38,11 +37,12 @@ class Run {
   Run(Learner& learner, v1::Manifest manifest, TrainingHost& host)
       : learner_(learner), manifest_(std::move(manifest)), host_(host) {}
 
-  absl::Status Restore(std::string_view snapshot) {
-    if (!state_.ParseFromString(snapshot) || state_.format_version() != kSnapshotFormat) {
+  absl::Status Start(std::string_view snapshot) {
+    if (!snapshot.empty() &&
+        (!state_.ParseFromString(snapshot) || state_.format_version() != kSnapshotFormat)) {
       return absl::DataLossError("the job's snapshot is damaged, or from a newer server");
     }
-    return learner_.Restore(state_.learner());
+    return learner_.Start(state_.learner());
   }
 
   absl::StatusOr<std::string> ToTheEnd(absl::Duration start) {
@@ -102,6 +102,9 @@ class Run {
     progress().set_validation_loss(loss);
     if (!progress().has_best_validation_loss() || loss < progress().best_validation_loss()) {
       progress().set_best_validation_loss(loss);
+    }
+    if (loss <= progress().best_validation_loss() + learner_.tolerance()) {
+      state_.set_kept_loss(loss);
       learner_.KeepAsBest();
     }
     schedule_.RecordValidation(loss);
@@ -118,7 +121,7 @@ class Run {
   absl::StatusOr<std::string> Export() {
     *manifest_.mutable_create_time() = google::protobuf::util::TimeUtil::GetCurrentTime();
     *manifest_.mutable_history() = state_.history();
-    (*manifest_.mutable_scores())["validation_loss"] = progress().best_validation_loss();
+    (*manifest_.mutable_scores())["validation_loss"] = state_.kept_loss();
     return learner_.Export(manifest_);
   }
 
@@ -152,11 +155,11 @@ absl::StatusOr<std::string> RunTraining(Learner& learner, v1::Manifest manifest,
                                         std::string_view snapshot, absl::Duration start,
                                         TrainingHost& host) {
   v1::TrainingOptions& options = *manifest.mutable_training();
-  if (options.steps() == 0 && !options.has_time_budget()) {
-    *options.mutable_time_budget() = ToProto(kDefaultTimeBudget);
+  if (const absl::Duration budget = TimeBudget(options); budget != absl::InfiniteDuration()) {
+    *options.mutable_time_budget() = ToProto(budget);
   }
   Run run(learner, std::move(manifest), host);
-  if (!snapshot.empty()) GK_RETURN_IF_ERROR(run.Restore(snapshot));
+  GK_RETURN_IF_ERROR(run.Start(snapshot));
   return run.ToTheEnd(start);
 }
 

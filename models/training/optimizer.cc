@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "graphkiln/v1/snapshot.pb.h"
 #include "models/kernels/kernels.h"
 
 namespace graphkiln {
@@ -40,7 +39,7 @@ void Optimizer::Step(std::span<const float> gradient, double gradient_scale, dou
   });
 }
 
-std::string Optimizer::Save() const {
+v1::OptimizerSnapshot Optimizer::Save() const {
   v1::OptimizerSnapshot saved;
   saved.set_steps(steps_);
   saved.mutable_weights()->Assign(weights_.begin(), weights_.end());
@@ -48,22 +47,21 @@ std::string Optimizer::Save() const {
   saved.mutable_variance()->Assign(variance_.begin(), variance_.end());
   saved.mutable_average()->Assign(average_.begin(), average_.end());
   saved.mutable_best()->Assign(best_.begin(), best_.end());
-  return saved.SerializeAsString();
+  return saved;
 }
 
-absl::Status Optimizer::Restore(std::string_view saved) {
+absl::Status Optimizer::Restore(const v1::OptimizerSnapshot& saved) {
   const auto restore = [](const auto& from, std::span<float> to) {
     if (from.size() != to.size()) return false;
     std::ranges::copy(from, to.begin());
     return true;
   };
-  v1::OptimizerSnapshot state;
-  if (!state.ParseFromString(saved) || !restore(state.weights(), weights_) ||
-      !restore(state.mean(), mean_) || !restore(state.variance(), variance_) ||
-      !restore(state.average(), average_) || !restore(state.best(), best_)) {
+  if (!restore(saved.weights(), weights_) || !restore(saved.mean(), mean_) ||
+      !restore(saved.variance(), variance_) || !restore(saved.average(), average_) ||
+      !restore(saved.best(), best_)) {
     return absl::DataLossError("the job's snapshot doesn't fit its network");
   }
-  steps_ = state.steps();
+  steps_ = saved.steps();
   return absl::OkStatus();
 }
 

@@ -2,10 +2,9 @@
 
 #include <cstdint>
 #include <span>
-#include <string>
-#include <string_view>
 
 #include "absl/status/status.h"
+#include "graphkiln/v1/snapshot.pb.h"
 #include "models/layers/parameters.h"
 
 namespace graphkiln {
@@ -24,8 +23,8 @@ class Optimizer {
   void KeepAverageAsBest() { best_ = average_; }
   std::span<const float> best() const { return best_; }
 
-  std::string Save() const;
-  absl::Status Restore(std::string_view saved);
+  v1::OptimizerSnapshot Save() const;
+  absl::Status Restore(const v1::OptimizerSnapshot& saved);
 
  private:
   std::span<float> weights_;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kWarmUpSteps = 50;
 constexpr uint64_t kLeastStepsBetweenValidations = 50;
-constexpr uint64_t kLeastPatience = 1000;
+constexpr uint64_t kLeastPatience = 5000;
 constexpr double kLeastRelativeGain = 1e-4;
 constexpr double kLeastGain = 1e-5;
 
@@ -24,11 +24,15 @@ google::protobuf::Duration ToProto(absl::Duration duration) {
       absl::ToInt64Microseconds(duration));
 }
 
+absl::Duration TimeBudget(const v1::TrainingOptions& options) {
+  if (options.has_time_budget()) return FromProto(options.time_budget());
+  return options.steps() == 0 ? absl::Minutes(10) : absl::InfiniteDuration();
+}
+
+double WarmUp(uint64_t step) { return std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps); }
+
 Schedule::Schedule(const v1::TrainingOptions& options, v1::TrainingSnapshot& state)
-    : steps_(options.steps()),
-      time_budget_(options.has_time_budget() ? FromProto(options.time_budget())
-                                             : absl::InfiniteDuration()),
-      state_(state) {}
+    : steps_(options.steps()), time_budget_(TimeBudget(options)), state_(state) {}
 
 double Schedule::BudgetUsed() const {
   const double of_steps =
@@ -50,8 +54,7 @@ double Schedule::FractionDone() const {
 }
 
 double Schedule::Rate() const {
-  const double warmth = static_cast<double>(state_.progress().step() + 1) / kWarmUpSteps;
-  return std::min(warmth, 1.0) * (1 - BudgetUsed()) * (1 - CooldownUsed());
+  return WarmUp(state_.progress().step()) * (1 - BudgetUsed()) * (1 - CooldownUsed());
 }
 
 bool Schedule::ValidationIsDue() const {

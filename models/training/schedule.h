@@ -13,6 +13,12 @@ inline absl::Duration FromProto(const google::protobuf::Duration& duration) {
 
 google::protobuf::Duration ToProto(absl::Duration duration);
 
+// With its default filled in, which may be infinite.
+absl::Duration TimeBudget(const v1::TrainingOptions& options);
+
+// The share of the learning rate to use while the optimiser's moments settle.
+double WarmUp(uint64_t step);
+
 // When a run validates, how fast it learns and when it ends. All its state is in the snapshot.
 //
 // The rate warms up, and then falls linearly to 0 at the end of the budget. If validation stops

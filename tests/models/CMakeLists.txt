@@ -1,2 +1,5 @@
-add_subdirectory(graph)
+add_subdirectory(checkpoint)
 add_subdirectory(evaluation)
+add_subdirectory(graph)
+add_subdirectory(graphrnn)
+add_subdirectory(training)

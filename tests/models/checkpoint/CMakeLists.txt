@@ -1,0 +1,1 @@
+graphkiln_test(checkpoint_test SOURCES checkpoint_test.cc DEPS graphkiln::checkpoint)
