@@ -8,7 +8,7 @@ IN_BUILD_ENV := PATH="$(BUILD_ENV)/bin:$$PATH"
 IN_TOOLS_ENV := PATH="$(TOOLS_ENV)/bin:$$PATH"
 BUILD := $(IN_BUILD_ENV) cmake --build build --parallel $(JOBS) --target
 
-.PHONY: build demo serve test bench lint format clean configure tools
+.PHONY: build demo serve test bench pretrained lint format clean configure tools
 
 build: configure
 	$(BUILD) all
@@ -26,6 +26,9 @@ test: configure tools
 bench: configure tools
 	$(BUILD) all benchmarks
 	$(IN_TOOLS_ENV) python -m tests.benchmarks $(BENCH)
+
+pretrained: build tools
+	$(IN_TOOLS_ENV) python -m models.pretrained.remake
 
 lint: configure tools
 	$(BUILD) generated

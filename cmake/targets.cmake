@@ -40,3 +40,12 @@ function(graphkiln_test name)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
+
+# graphkiln_python_test(FILE) has CTest run a pytest file against the programs of this build.
+function(graphkiln_python_test file)
+  cmake_path(GET file STEM name)
+  add_test(NAME ${name} COMMAND pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${file}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT GRAPHKILN_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600)
+endfunction()

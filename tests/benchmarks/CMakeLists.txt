@@ -1,0 +1,4 @@
+graphkiln_program(sampling_client SOURCES sampling_client.cc DEPS graphkiln::client)
+set_target_properties(sampling_client PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+add_dependencies(benchmarks sampling_client)

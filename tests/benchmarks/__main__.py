@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-from tests.benchmarks.harness import NoDataError
+from tests.support.harness import NoDataError
 
 QUICK = ["sampling", "evaluation"]
 

@@ -8,7 +8,7 @@ from statistics import median
 import networkx as nx
 
 from tests.benchmarks import evaluation_peer
-from tests.benchmarks.harness import Server, print_table, public_data, seconds, server
+from tests.support.harness import Server, print_table, public_data, seconds, server
 
 COUNT = 1024
 RUNS = 3

@@ -3,3 +3,5 @@ graphkiln_test(end_to_end_test
   DEPS graphkiln::client graphkiln::formats graphkiln::server_process)
 target_compile_definitions(end_to_end_test PRIVATE GRAPHKILN_COMMAND="$<TARGET_FILE:graphkiln>")
 add_dependencies(end_to_end_test graphkiln)
+
+graphkiln_python_test(torchscript_test.py)

@@ -1,7 +1,6 @@
 """NetworkX reads what the command writes, and the command reads what NetworkX writes."""
 
 import json
-import os
 import random
 import subprocess
 from xml.etree import ElementTree
@@ -9,7 +8,9 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-COMMAND = os.environ.get("GRAPHKILN", "build/bin/graphkiln")
+from tests.support.harness import BUILD
+
+COMMAND = BUILD / "bin" / "graphkiln"
 
 WRITERS = {
     "g6": nx.to_graph6_bytes,

@@ -1,4 +1,4 @@
-"""What every benchmark needs: a real server, the command, the public data and a stopwatch."""
+"""For Python tests and benchmarks: a real server, the command, the public data and a stopwatch."""
 
 import json
 import os
