@@ -51,13 +51,13 @@ at::Tensor ToTensor(const Array<T>& array) {
 
 Array<float> ToArray(const at::Tensor& tensor) {
   const at::Tensor dense = tensor.to(at::kFloat).contiguous();
-  const float* values = dense.const_data_ptr<float>();
+  const auto* values = dense.const_data_ptr<float>();
   return {dense.sizes().vec(), {values, values + dense.numel()}};
 }
 
 class TorchModule final : public ScriptModule {
  public:
-  explicit TorchModule(const torch::jit::Module& module) : module_(module) {}
+  explicit TorchModule(torch::jit::Module module) : module_(std::move(module)) {}
 
   absl::StatusOr<NamedArrays> Parameters() const override {
     return Guarded(absl::StatusCode::kInternal, "can't read the parameters", [&] {
@@ -132,7 +132,7 @@ absl::StatusOr<std::unique_ptr<ScriptModule>> ScriptModule::Load(std::string_vie
     std::istringstream bytes{std::string(archive)};
     torch::jit::Module module = torch::jit::load(bytes, at::kCPU);
     module.eval();
-    return std::unique_ptr<ScriptModule>(std::make_unique<TorchModule>(module));
+    return std::unique_ptr<ScriptModule>(std::make_unique<TorchModule>(std::move(module)));
   });
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "models/evaluation/orbits.h"
+#include "models/graph/triangles.h"
 
 namespace graphkiln {
 namespace {

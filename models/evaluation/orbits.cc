@@ -6,31 +6,12 @@
 #include <utility>
 #include <vector>
 
+#include "models/graph/triangles.h"
+
 namespace graphkiln {
 namespace {
 
 int64_t Pairs(int64_t n) { return n * (n - 1) / 2; }
-
-// Work that follows this order never walks a hub's list for each of its neighbours.
-bool Below(const Adjacency& graph, int a, int b) {
-  return std::pair(graph.degree(a), a) < std::pair(graph.degree(b), b);
-}
-
-// Each edge once, as an arc from its lower end.
-struct Arcs {
-  explicit Arcs(const Adjacency& graph) : starts(graph.node_count() + 1) {
-    heads.reserve(graph.edge_count());
-    for (int node = 0; node < graph.node_count(); ++node) {
-      for (const int other : graph.neighbors(node)) {
-        if (Below(graph, node, other)) heads.push_back(other);
-      }
-      starts[node + 1] = static_cast<int>(heads.size());
-    }
-  }
-
-  std::vector<int> starts;
-  std::vector<int> heads;
-};
 
 // The transitive triples of a directed graph given as a bit matrix with rows of `words` words.
 int64_t CountTransitiveTriples(const std::vector<uint64_t>& matrix, int words) {

@@ -30,7 +30,4 @@ class Adjacency {
   std::vector<int> neighbors_;
 };
 
-// How many triangles each node is in.
-std::vector<int64_t> CountTriangles(const Adjacency& graph);
-
 }  // namespace graphkiln

@@ -12,6 +12,7 @@ namespace graphkiln::graphrnn {
 // Gaps between the triangles around a node: in a mesh, 0 once it is surrounded.
 GK_HOST_DEVICE constexpr int OpenGaps(const Node& node) { return node.degree - node.triangles; }
 
+// What is known between rows.
 struct StepView {
   Outline outline;
   Outline so_far;
@@ -21,7 +22,7 @@ struct StepView {
   int left_in_level = 0;
   int head_advance = 0;
   int border_edges = 0;
-  int open_sides = 0;
+  int open_sides = 0;  // In a mesh: sides of edges that still wait for a triangle.
   Node last;
   Node head;
   Node after_head;
@@ -54,6 +55,7 @@ GK_HOST_DEVICE constexpr void PutStepTokens(const StepView& v, TokenWriter& out)
   out.Put(Count<128>(v.open_sides));
 }
 
+// What is known of a candidate, beyond its own Node and the new one's.
 struct LinkView {
   int index = 0;  // The candidate's.
   int newest = 0;
@@ -61,8 +63,8 @@ struct LinkView {
   int related_ahead = 0;
   int row_support = 0;  // Triangles on the row's latest edge.
   int parent_degree = 0;
-  int other_border_edges = 0;
-  int latest_parent = kNone;  // The parent of the row's latest node.
+  int other_border_edges = 0;  // The parent's or, until there is one, the head's.
+  int latest_parent = kNone;   // The parent of the row's latest node.
   int own_parent_degree = 0;
   bool own_parent_in_row = false;
   int elder_degree = 0;  // Of the sibling just before it, if there is one.

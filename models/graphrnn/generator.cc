@@ -1,7 +1,6 @@
 #include "models/graphrnn/generator.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "absl/container/inlined_vector.h"
@@ -24,7 +23,7 @@ constexpr int kDrawsForNovelty = 1000;
 
 absl::StatusOr<int> ResolveLimit(std::string_view field, uint32_t asked, uint64_t largest_trained,
                                  int limit) {
-  if (asked > limit) {
+  if (std::cmp_greater(asked, limit)) {
     return absl::InvalidArgumentError(
         absl::StrFormat("options.%s is %d, and the limit is %d", field, asked, limit));
   }
@@ -47,27 +46,33 @@ absl::StatusOr<std::unique_ptr<Network>> LoadFused(const NamedArrays& parameters
 class GraphRnn::SampleDraft final : public Draft {
  public:
   SampleDraft(const GraphRnn& model, int max_nodes, int max_edges, bool novel, uint64_t seed)
-      : model_(model), workspace_(max_nodes, max_edges), novel_(novel), request_random_(seed) {}
+      : model_(model),
+        workspace_(max_nodes, max_edges),
+        novel_(novel),
+        request_random_(seed),
+        sample_(model.design_, {}, workspace_.storage(), Random()) {}
 
   void Start(uint64_t index) override {
     graph_random_ = request_random_.Fork(index);
     draws_ = 0;
-    result_.reset();
+    done_ = false;
     Draw();
   }
 
-  bool done() const override { return result_.has_value(); }
-  absl::StatusOr<Graph> Take() override { return std::move(result_).value(); }
+  bool done() const override { return done_; }
+  absl::StatusOr<Graph> Take() override { return std::move(result_); }
 
-  Sample& sample() { return sample_.value(); }
+  Sample& sample() { return sample_; }
 
   // Keeps a finished sample, or draws again.
   void Judge() {
     Graph graph = ToGraph(sample().builder);
-    if (!novel_ || !model_.known_.Contains(Adjacency(graph))) {
-      result_ = std::move(graph);
-    } else if (draws_ < kDrawsForNovelty) {
+    const bool wanted = !novel_ || !model_.known_.Contains(Adjacency(graph));
+    done_ = wanted || draws_ == kDrawsForNovelty;
+    if (!done_) {
       Draw();
+    } else if (wanted) {
+      result_ = std::move(graph);
     } else {
       result_ = absl::FailedPreconditionError(absl::StrFormat(
           "options.novel is set, but %d samples in a row copied a training graph; train on more "
@@ -80,7 +85,7 @@ class GraphRnn::SampleDraft final : public Draft {
   void Draw() {
     Random random = graph_random_.Fork(draws_++);
     const Outline outline = model_.prior_.Draw(random);
-    sample_.emplace(model_.design_, outline, workspace_.storage(), random);
+    sample_ = Sample(model_.design_, outline, workspace_.storage(), random);
   }
 
   const GraphRnn& model_;
@@ -89,8 +94,9 @@ class GraphRnn::SampleDraft final : public Draft {
   Random request_random_;
   Random graph_random_;
   int draws_ = 0;
-  std::optional<Sample> sample_;
-  std::optional<absl::StatusOr<Graph>> result_;
+  Sample sample_;
+  bool done_ = false;
+  absl::StatusOr<Graph> result_;
 };
 
 absl::StatusOr<KnownGraphs> ReadKnownGraphs(std::string_view checkpoint) {

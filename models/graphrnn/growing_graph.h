@@ -79,10 +79,10 @@ class GrowingGraph {
 
   GK_HOST_DEVICE void AddNode() {
     if (node_count_ > 0 && node(newest()).parent != kNone) {
-      for (int v = node(newest()).parent; v < node_count_; ++v) storage_.nodes[v].marks = {};
+      for (int v = node(newest()).parent; v < node_count_; ++v) edit_node(v).marks = {};
     }
-    while (rim_size_ > 0) storage_.nodes[rim_[--rim_size_]].rim = {};
-    storage_.nodes[node_count_++] = {};
+    while (rim_size_ > 0) edit_node(rim_[--rim_size_]).rim = {};
+    edit_node(node_count_++) = {};
     related_ahead_ = 0;
   }
 
@@ -90,7 +90,7 @@ class GrowingGraph {
   GK_HOST_DEVICE void Retire(int index) {
     for (int h = node(index).first_half; h != kNone && half(h).to > index; h = half(h).next) {
       if (half(h).triangles >= 2) continue;
-      ++storage_.nodes[half(h).to].border_edges;
+      ++edit_node(half(h).to).border_edges;
       ++border_edges_;
     }
   }
@@ -99,19 +99,19 @@ class GrowingGraph {
   GK_HOST_DEVICE void AddBareEdge(int earlier) {
     Push(newest(), earlier, 2 * edge_count_);
     Push(earlier, newest(), 2 * edge_count_ + 1);
-    ++storage_.nodes[newest()].birth_degree;
+    ++edit_node(newest()).birth_degree;
     ++edge_count_;
   }
 
   // Keeps every count up to date. A row's edges must come in rising order.
   GK_HOST_DEVICE void AddEdge(int earlier) {
-    Node& fresh = storage_.nodes[newest()];
+    Node& fresh = edit_node(newest());
     if (fresh.degree == 0) {
       Adopt(earlier);
       WalkRim(earlier);
     } else {
       for (int v = node(earlier).rim.via; v != kNone; v = node(v).rim.via) {
-        storage_.nodes[v].rim.enclosed = true;
+        edit_node(v).rim.enclosed = true;
       }
       for (int v = fresh.newest_neighbor + 1; v <= earlier; ++v) {
         related_ahead_ -= node(v).marks.related();
@@ -124,26 +124,31 @@ class GrowingGraph {
       const int neighbor = half(h).to;
       if (neighbor > earlier) MarkCommon(earlier, h);
       if (node(neighbor).newest_neighbor == newest()) CloseTriangle(earlier, h);
-      if (++visited <= kSquareReach) MarkSquares(earlier, neighbor);
+      if (++visited <= kReach) MarkSquares(earlier, neighbor);
     }
   }
 
  private:
-  // 4-cycles are sought through each node's newest neighbours alone, which bounds the cost at hubs.
-  static constexpr int kSquareReach = 8;
+  // Walks go through each node's newest neighbours alone, which bounds their cost at hubs.
+  static constexpr int kReach = 8;
   static constexpr int kRimNodes = 20;
   static constexpr int kRimDistance = 7;
 
+  // NOLINTBEGIN(readability-make-member-function-const): the storage is this graph's state.
+  GK_HOST_DEVICE Node& edit_node(int index) { return storage_.nodes[index]; }
+  GK_HOST_DEVICE HalfEdge& edit_half(int index) { return storage_.halves[index]; }
+  // NOLINTEND(readability-make-member-function-const)
+
   GK_HOST_DEVICE void Push(int from, int to, int index) {
-    Node& owner = storage_.nodes[from];
-    storage_.halves[index] = {.to = to, .next = owner.first_half, .triangles = 0};
+    Node& owner = edit_node(from);
+    edit_half(index) = {.to = to, .next = owner.first_half, .triangles = 0};
     owner.first_half = index;
     owner.newest_neighbor = to;
     ++owner.degree;
   }
 
   GK_HOST_DEVICE void Adopt(int parent) {
-    Node& fresh = storage_.nodes[newest()];
+    Node& fresh = edit_node(newest());
     const Node& previous = node(newest() - 1);
     fresh.parent = parent;
     fresh.depth = node(parent).depth + 1;
@@ -156,18 +161,18 @@ class GrowingGraph {
       const int from = rim_[next];
       if (node(from).rim.distance == kRimDistance) return;
       int h = node(from).first_half;
-      for (int seen = 0; h != kNone && seen < kSquareReach; ++seen, h = half(h).next) {
+      for (int seen = 0; h != kNone && seen < kReach; ++seen, h = half(h).next) {
         const int to = half(h).to;
         if (half(h).triangles >= 2 || to == root || node(to).rim.distance > 0) continue;
         if (rim_size_ == kRimNodes) return;
-        storage_.nodes[to].rim = {.distance = node(from).rim.distance + 1, .via = from};
+        edit_node(to).rim = {.distance = node(from).rim.distance + 1, .via = from};
         rim_[rim_size_++] = to;
       }
     }
   }
 
   GK_HOST_DEVICE RowMarks& Mark(int index) {
-    RowMarks& marks = storage_.nodes[index].marks;
+    RowMarks& marks = edit_node(index).marks;
     related_ahead_ += !marks.related();
     return marks;
   }
@@ -182,7 +187,7 @@ class GrowingGraph {
 
   GK_HOST_DEVICE void MarkSquares(int chosen, int middle) {
     int h = node(middle).first_half;
-    for (int seen = 0; h != kNone && half(h).to > chosen && seen < kSquareReach; ++seen) {
+    for (int seen = 0; h != kNone && half(h).to > chosen && seen < kReach; ++seen) {
       if (half(h).to != newest()) ++Mark(half(h).to).squares;
       h = half(h).next;
     }
@@ -198,9 +203,9 @@ class GrowingGraph {
   }
 
   GK_HOST_DEVICE void CountTriangleAt(int corner, int h) {
-    ++storage_.nodes[corner].triangles;
-    ++storage_.halves[h].triangles;
-    ++storage_.halves[h ^ 1].triangles;
+    ++edit_node(corner).triangles;
+    ++edit_half(h).triangles;
+    ++edit_half(h ^ 1).triangles;
   }
 
   Storage storage_;

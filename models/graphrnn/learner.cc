@@ -89,6 +89,7 @@ class GraphRnnLearner final : public Learner {
     *manifest.mutable_graphrnn()->mutable_options() = options_;
     if (design.head == Head::kFrontier) {
       std::vector<Outline> outlines;
+      outlines.reserve(corpus_.training.size());
       for (const int index : corpus_.training) outlines.push_back(corpus_.examples[index].outline);
       RecordOutlines(outlines, *manifest.mutable_graphrnn());
     }

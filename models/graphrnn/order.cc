@@ -4,27 +4,12 @@
 #include <cmath>
 #include <utility>
 
+#include "models/graph/components.h"
+
 namespace graphkiln::graphrnn {
 namespace {
 
 constexpr int kUnplaced = -1;
-
-std::vector<std::vector<int>> FindComponents(const Adjacency& graph) {
-  std::vector<std::vector<int>> components;
-  std::vector<bool> seen(graph.node_count());
-  for (int root = 0; root < graph.node_count(); ++root) {
-    if (seen[root]) continue;
-    seen[root] = true;
-    std::vector<int>& nodes = components.emplace_back(1, root);
-    for (size_t i = 0; i < nodes.size(); ++i) {
-      for (const int neighbor : graph.neighbors(nodes[i])) {
-        if (!seen[neighbor]) nodes.push_back(neighbor);
-        seen[neighbor] = true;
-      }
-    }
-  }
-  return components;
-}
 
 class Search {
  public:
@@ -38,7 +23,7 @@ class Search {
   }
 
   Order Run() && {
-    std::vector<std::vector<int>> components = FindComponents(graph_);
+    std::vector<std::vector<int>> components = ConnectedComponents(graph_);
     TakeByRank(components, std::ranges::size, [&](std::vector<int>& nodes) {
       Visit(nodes);
       return false;

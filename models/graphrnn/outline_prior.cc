@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "models/graph/triangles.h"
 #include "models/graphrnn/limits.h"
 
 namespace graphkiln::graphrnn {

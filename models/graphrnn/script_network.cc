@@ -63,7 +63,8 @@ class ScriptNetwork final : public Network {
     constexpr float kWidestState = 1 << 20;
     GK_ASSIGN_OR_RETURN(const auto size, module_->Call("state_size", {}));
     const float width = size.size() == 1 && size[0].values.size() == 1 ? size[0].values[0] : 0;
-    if (!(width >= 1 && width <= kWidestState)) {
+    const bool sane = width >= 1 && width <= kWidestState;
+    if (!sane) {
       return absl::FailedPreconditionError("the model's state_size must be one positive number");
     }
     state_width_ = static_cast<int>(width);

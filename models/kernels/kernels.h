@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <type_traits>
 
 namespace graphkiln::kernels {
 
@@ -23,7 +24,11 @@ struct Strided {
 
   T* operator[](ptrdiff_t row) const { return data + row * stride; }
   // NOLINTNEXTLINE(google-explicit-constructor): as a pointer converts to a pointer to const.
-  operator Strided<const T>() const { return {data, stride}; }
+  operator Strided<const T>() const
+    requires(!std::is_const_v<T>)
+  {
+    return {data, stride};
+  }
 };
 using Rows = Strided<float>;
 using ConstRows = Strided<const float>;

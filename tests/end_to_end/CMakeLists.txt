@@ -5,3 +5,4 @@ target_compile_definitions(end_to_end_test PRIVATE GRAPHKILN_COMMAND="$<TARGET_F
 add_dependencies(end_to_end_test graphkiln)
 
 graphkiln_python_test(torchscript_test.py)
+graphkiln_python_test(quality_test.py)

@@ -11,12 +11,13 @@ constexpr const char* kSource = R"(
 def scale(self, x: Tensor) -> Tensor:
     return x * self.factors
 )";
-const NamedArrays kParameters = {{"factors", {{2}, {2, 3}}}};
+
+NamedArrays Factors() { return {{"factors", {{2}, {2, 3}}}}; }
 
 TEST(CheckpointTest, KeepsItsManifestWeightsAndCode) {
   v1::Manifest manifest;
   manifest.set_job_id("job");
-  ASSERT_OK_AND_ASSIGN(const std::string bytes, WriteCheckpoint({manifest, kSource, kParameters}));
+  ASSERT_OK_AND_ASSIGN(const std::string bytes, WriteCheckpoint({manifest, kSource, Factors()}));
   EXPECT_EQ(ReadManifest(bytes)->job_id(), "job");
 
   ASSERT_OK_AND_ASSIGN(const auto module, ScriptModule::Load(bytes));
@@ -30,18 +31,18 @@ TEST(CheckpointTest, KeepsItsManifestWeightsAndCode) {
 }
 
 TEST(CheckpointTest, RefusesWhatIsNotAWholeCheckpoint) {
-  const std::string whole = *WriteCheckpoint({{}, kSource, kParameters});
+  const std::string whole = *WriteCheckpoint({{}, kSource, Factors()});
   for (const std::string& bytes : {std::string(), std::string("text"), whole.substr(0, 900)}) {
     EXPECT_THAT(ReadManifest(bytes), FailsWith(absl::StatusCode::kDataLoss, "archive"));
     EXPECT_THAT(ScriptModule::Load(bytes), FailsWith(absl::StatusCode::kDataLoss, "archive"));
   }
-  EXPECT_THAT(ReadManifest(*WriteArchive(kSource, kParameters, {})),
+  EXPECT_THAT(ReadManifest(*WriteArchive(kSource, Factors(), {})),
               FailsWith(absl::StatusCode::kDataLoss, "manifest.json"));
 }
 
 TEST(CheckpointTest, RefusesANewerFormat) {
   const ExtraFiles files = {{"manifest.json", R"({"format_version": 99, "novelty": 1})"}};
-  EXPECT_THAT(ReadManifest(*WriteArchive(kSource, kParameters, files)),
+  EXPECT_THAT(ReadManifest(*WriteArchive(kSource, Factors(), files)),
               FailsWith(absl::StatusCode::kFailedPrecondition, "format 99"));
 }
 

@@ -1,5 +1,6 @@
 #include "models/graph/adjacency.h"
 
+#include "models/graph/triangles.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
 

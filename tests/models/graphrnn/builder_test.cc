@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "models/graph/isomorphism.h"
+#include "models/graph/triangles.h"
 #include "models/graphrnn/corpus.h"
 #include "models/graphrnn/outline_prior.h"
 #include "models/graphrnn/sampler.h"

@@ -75,8 +75,9 @@ TEST_P(GeneratorTest, ScoresAreTheChanceOfSamplingTheGraph) {
   const std::vector<std::pair<Graph, int>> cases = {
       {StarGraph(3), 3}, {CycleGraph(4), 3}, {MakeGraph(4, {{0, 1}, {1, 2}, {2, 0}, {2, 3}}), 12}};
   for (const auto& [graph, numberings] : cases) {
+    const Adjacency wanted(graph);
     const auto count = std::ranges::count_if(samples, [&](const Graph& sample) {
-      return !sample.cut_short() && Isomorphic(Adjacency(sample), Adjacency(graph));
+      return !sample.cut_short() && Isomorphic(Adjacency(sample), wanted);
     });
     const double expected =
         kSamples * numberings * std::exp(Score(*generator, graph, 1024).log_likelihood());

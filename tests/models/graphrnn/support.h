@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <ostream>
 #include <string>
@@ -12,7 +13,8 @@
 namespace graphkiln::graphrnn {
 
 // A design of each head, with a window that any test graph fits.
-inline const std::vector<Design> kDesigns = {{Head::kFrontier}, {Head::kRnn, 70}, {Head::kMlp, 70}};
+inline constexpr std::array<Design, 3> kDesigns = {
+    {{Head::kFrontier}, {Head::kRnn, 70}, {Head::kMlp, 70}}};
 
 void PrintTo(const Design& design, std::ostream* out);
 
