@@ -54,6 +54,9 @@ class Generator : public Model {
   // done. They may belong to different requests. An error concerns them all.
   virtual absl::Status Advance(std::span<Draft* const> drafts) const = 0;
 
+  // The sorted InvariantHash of each graph that it learned from, if the checkpoint records them.
+  virtual std::span<const uint64_t> training_hashes() const { return {}; }
+
   // Averages over `orders` node orders, drawn from the seed. Keeps no reference to the graph.
   virtual std::unique_ptr<Scoring> NewScoring(const Graph& graph, int orders,
                                               uint64_t seed) const = 0;

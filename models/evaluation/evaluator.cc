@@ -100,7 +100,9 @@ absl::StatusOr<int> Evaluator::StartDescribing() {
       examples_.push_back(graph);
       cubed_nodes += std::pow(graphs_[graph].node_count(), 3);
     }
-    ++shapes_[shape_of[classifier_->original(graph)]].copies[sources_[graph].set];
+    Shape& shape = shapes_[shape_of[classifier_->original(graph)]];
+    ++shape.copies[sources_[graph].set];
+    shape.known |= IsKnown(graph);
   }
   if (!options_.skip_spectra && cubed_nodes > kMaxCubedNodes) {
     return absl::InvalidArgumentError(absl::StrFormat(
@@ -110,6 +112,12 @@ absl::StatusOr<int> Evaluator::StartDescribing() {
   }
   spectra_.resize(shapes_.size());
   return shapes_.size();
+}
+
+bool Evaluator::IsKnown(int graph) const {
+  if (!sets_.training.empty()) return sources_[graph].set == kTraining;
+  if (sets_.training_hashes.empty()) return sources_[graph].set == kReference;
+  return std::ranges::binary_search(sets_.training_hashes, hashes_[graph]);
 }
 
 bool Evaluator::Describe(int shape) {
@@ -167,7 +175,7 @@ v1::Evaluation Evaluator::Result() const {
   }
   *evaluation.mutable_reference() = Profile(shapes_, kReference);
   *evaluation.mutable_generated() = Profile(shapes_, kGenerated);
-  SetNovelty(shapes_, sets_.training.empty() ? kReference : kTraining, evaluation);
+  SetNovelty(shapes_, evaluation);
 
   for (std::string& note : InputNotes(sets_)) evaluation.add_notes(std::move(note));
   if (const int pairs = classifier_->undecided(); pairs > 0) {

@@ -51,6 +51,7 @@ class Evaluator {
   absl::StatusOr<int> StartDescribing();
   absl::StatusOr<int> StartSumming();
   void Hash(int graph);
+  bool IsKnown(int graph) const;
   bool Describe(int shape);
   v1::Mmd MmdOf(GraphSet set) const;
 

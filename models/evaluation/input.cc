@@ -100,6 +100,12 @@ std::vector<std::string> InputNotes(const EvaluationSets& sets) {
       }
     }
   }
+  if (sets.training.empty()) {
+    notes.push_back(absl::StrFormat(
+        "novelty is judged against %s; give the training set to see its own distance too",
+        sets.training_hashes.empty() ? "the reference"
+                                     : "the model's record of its training graphs"));
+  }
   return notes;
 }
 

@@ -25,6 +25,8 @@ struct EvaluationSets {
   std::span<const Graph> reference;
   std::span<const Graph> generated;
   std::span<const Graph> training;  // May be empty.
+  // Stands in for a missing training set in judging novelty: its sorted invariant hashes.
+  std::span<const uint64_t> training_hashes;
 };
 
 inline constexpr int kMaxEvaluatedGraphs = 200'000;

@@ -109,8 +109,8 @@ v1::SetProfile Profile(std::span<const Shape> shapes, GraphSet set) {
   return profile;
 }
 
-void SetNovelty(std::span<const Shape> shapes, GraphSet known, v1::Evaluation& evaluation) {
-  const auto novel = [&](const Shape& shape) { return shape.copies[known] == 0; };
+void SetNovelty(std::span<const Shape> shapes, v1::Evaluation& evaluation) {
+  const auto novel = [](const Shape& shape) { return !shape.known; };
   evaluation.set_novel(Mean(shapes, kGenerated, novel));
   const double good = std::ranges::count_if(shapes, [&](const Shape& shape) {
     return shape.copies[kGenerated] > 0 && shape.connected && shape.planar && novel(shape);

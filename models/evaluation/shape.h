@@ -14,7 +14,9 @@ struct Shape {
   std::array<int, kGraphSets> copies{};
   int nodes = 0;
   int edges = 0;
-  // Known only for shapes in the reference or generated set.
+  // Whether a sample of this shape counts as a copy.
+  bool known = false;
+  // Found only for shapes in the reference or generated set.
   bool connected = false;
   bool planar = false;
   std::array<Descriptor, kStatistics> descriptors;

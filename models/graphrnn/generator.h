@@ -24,6 +24,7 @@ class GraphRnn final : public Generator {
   absl::StatusOr<std::unique_ptr<Draft>> NewDraft(const v1::SamplingOptions& options,
                                                   uint64_t seed) const override;
   absl::Status Advance(std::span<Draft* const> drafts) const override;
+  std::span<const uint64_t> training_hashes() const override { return known_.hashes(); }
   std::unique_ptr<Scoring> NewScoring(const Graph& graph, int orders, uint64_t seed) const override;
 
  private:

@@ -65,6 +65,7 @@ class Estimate final : public Scoring {
     constexpr size_t kStepsAtOnce = 32;
     constexpr size_t kLinksAtOnce = 1024;
     thread_local Tape tape;
+    tape.Unwind();  // A call that failed may have left it in use.
     transcript_.Clear();
     while (!teacher_->done() && transcript_.steps.size() < kStepsAtOnce &&
            transcript_.links.size() < kLinksAtOnce) {

@@ -67,6 +67,7 @@ class EvaluateCall final : public Call<grpc::ServerUnaryReactor>,
     GK_ASSIGN_OR_RETURN(const GeneratorHandle handle,
                         LoadGenerator(backend().models, request.model(), request.version()));
     response.set_version(handle.version);
+    generator_ = handle.generator;
     StartSampling(backend().pool, handle.generator, {}, options_.seed,
                   request.count() == 0 ? kDefaultCount : request.count(), shared_from_this());
     return absl::OkStatus();
@@ -106,12 +107,14 @@ class EvaluateCall final : public Call<grpc::ServerUnaryReactor>,
   absl::Status CheckSamples() const { return CheckSetSize("the sample", sampled_, options_); }
 
   void Evaluate() {
-    StartEvaluation(backend().pool, {reference_, generated_, training_}, options_,
-                    shared_from_this());
+    EvaluationSets sets{reference_, generated_, training_};
+    if (generator_ != nullptr) sets.training_hashes = generator_->training_hashes();
+    StartEvaluation(backend().pool, sets, options_, shared_from_this());
   }
 
   v1::EvaluateGraphsResponse* response_ = nullptr;
   EvaluationOptions options_;
+  std::shared_ptr<const Generator> generator_;
   std::vector<Graph> reference_;
   std::vector<Graph> generated_;
   std::vector<Graph> training_;

@@ -128,7 +128,8 @@ TEST(EvaluatorTest, SaysWhatItIgnores) {
   EXPECT_EQ(evaluation.generated().mean_nodes(), 1.5);
   EXPECT_THAT(evaluation.notes(),
               ElementsAre(HasSubstr("1 of 2 generated graphs are directed"), HasSubstr("labels"),
-                          HasSubstr("self-loops"), HasSubstr("no node")));
+                          HasSubstr("self-loops"), HasSubstr("no node"),
+                          HasSubstr("novelty is judged against the reference")));
 }
 
 TEST(EvaluatorTest, RefusesInputPastItsLimits) {

@@ -42,13 +42,21 @@ TEST_F(EvaluateTest, JudgesInlineGraphsAsTheLibraryDoes) {
 }
 
 TEST_F(EvaluateTest, JudgesTheGraphsThatGenerateGivesForTheSeed) {
-  ASSERT_OK_AND_ASSIGN(const auto response, Call("model: 'grid' count: 100"));
+  ASSERT_OK_AND_ASSIGN(const auto response,
+                       Call("model: 'grid' count: 100 training { dataset { name: 'real' } }"));
   ASSERT_OK_AND_ASSIGN(
       const auto samples,
       client_.Generate(absl::StrCat("model: 'grid' count: 100 seed: ", response.seed())));
   EXPECT_EQ(response.version(), samples.version);
-  EXPECT_THAT(response.evaluation(),
-              EqualsProto(Evaluate({real_, samples.graphs}, {.seed = response.seed()}).value()));
+  EXPECT_THAT(
+      response.evaluation(),
+      EqualsProto(Evaluate({real_, samples.graphs, real_}, {.seed = response.seed()}).value()));
+}
+
+TEST_F(EvaluateTest, AModelsCopiesOfItsTrainingGraphsAreNotNovel) {
+  // Few of the model's grids are in the reference, but it was trained on every one.
+  ASSERT_OK_AND_ASSIGN(const auto response, Call("model: 'grid' count: 100 seed: 1"));
+  EXPECT_LT(response.evaluation().novel(), 0.05);
 }
 
 TEST_F(EvaluateTest, RefusesBadRequestsAndCarriesOn) {
