@@ -31,6 +31,17 @@ TEST(AdmitGraphTest, MergesRepeatsWithTheirAttributesAndCountsLoops) {
   EXPECT_TRUE(summary.edge_labels());
 }
 
+TEST(AdmitGraphTest, KeepsTheFirstCopiesOfALargeGraphInOrder) {
+  const Graph grid = GridGraph(200, 200);
+  Graph graph = grid;
+  for (int i = 0; i < EdgeCount(grid); ++i) {
+    AddEdge(graph, EdgeAt(grid, i).target, EdgeAt(grid, i).source);
+  }
+  v1::DataSummary summary;
+  ASSERT_OK(AdmitGraph(graph, summary));
+  EXPECT_TRUE(graph.SerializeAsString() == grid.SerializeAsString());
+}
+
 TEST(AdmitGraphTest, KeepsBothDirectionsOfADirectedPair) {
   Graph graph = MakeGraph(2, {{0, 1}, {1, 0}});
   graph.set_directed(true);
