@@ -15,5 +15,8 @@ dependencies:
   - prometheus-cpp=1.3
   - libhwy=1.4
   - cli11=2
+  - pugixml=1.15
+  - libarrow=24
+  - libparquet=24
   - libboost-headers=1.91
   - gtest=1.18

@@ -9,6 +9,7 @@ dependencies:
   - numpy=2
   - scipy=1
   - networkx=3
+  - pyarrow=24
   - pytest=9
   - grpcurl=1.9
   - buf=1.66

@@ -18,3 +18,5 @@ graphkiln_library(cli
 graphkiln_program(graphkiln SOURCES main.cc DEPS graphkiln::cli CLI11::CLI11 absl::log_globals absl::log_initialize)
 # Optimising CLI11 takes far longer than parsing a command line ever will.
 target_compile_options(graphkiln PRIVATE -O0)
+add_dependencies(graphkiln graphkiln_parquet)
+set_target_properties(graphkiln PROPERTIES BUILD_RPATH "$ORIGIN/../lib")

@@ -13,28 +13,40 @@ Client Connect(const Arguments& args) {
   return Client(args.server).WithStopToken(InterruptToken());
 }
 
-absl::StatusOr<std::vector<Graph>> LoadGraphs(const Paths& paths) {
+absl::StatusOr<std::vector<Graph>> LoadGraphs(const Paths& paths, const ReadOptions& options) {
   std::vector<Graph> all;
   Notes notes;
   for (const std::string& path : paths) {
-    GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, ReadGraphs(path, &notes));
+    GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, ReadGraphs(path, &notes, options));
     std::ranges::move(graphs, std::back_inserter(all));
   }
   TellNotes(notes);
   return all;
 }
 
-absl::Status LoadGraphs(const Paths& paths, v1::GraphSource& source) {
-  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadGraphs(paths));
+absl::Status LoadGraphs(const Paths& paths, const ReadOptions& options, v1::GraphSource& source) {
+  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadGraphs(paths, options));
   for (Graph& graph : graphs) *source.add_graphs() = std::move(graph);
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<Graph>> LoadGraphsOrNetwork(const Arguments& args) {
+  if (args.graphs.empty() == args.network.edges.empty()) {
+    return absl::InvalidArgumentError("give either the paths of a set of graphs or --edges FILE");
+  }
+  if (!args.graphs.empty()) return LoadGraphs(args.graphs, args.reading);
+  Notes notes;
+  std::vector<Graph> graphs(1);
+  GK_ASSIGN_OR_RETURN(graphs[0], ReadNetwork(args.network, args.reading, notes));
+  TellNotes(notes);
+  return graphs;
 }
 
 absl::Status LoadSource(const Arguments& args, v1::GraphSource& source) {
   if (args.graphs.empty() == args.dataset.empty()) {
     return absl::InvalidArgumentError("give either --graphs PATH... or --dataset NAME");
   }
-  if (args.dataset.empty()) return LoadGraphs(args.graphs, source);
+  if (args.dataset.empty()) return LoadGraphs(args.graphs, args.reading, source);
   GK_ASSIGN_OR_RETURN(const VersionedName dataset, ParseVersionedName("--dataset", args.dataset));
   source.mutable_dataset()->set_name(dataset.name);
   source.mutable_dataset()->set_version(dataset.version);

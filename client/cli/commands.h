@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "client/cli/console.h"
 #include "client/cpp/client.h"
+#include "client/formats/network.h"
 #include "client/formats/output_file.h"
 #include "models/graph/status_macros.h"
 
@@ -28,6 +29,8 @@ struct Arguments {
   Paths reference;
   Paths generated;
   Paths training;
+  NetworkFiles network;
+  ReadOptions reading;
   std::string out;
   std::string format;
   bool detach = false;
@@ -73,8 +76,11 @@ absl::Status DeleteDataset(const Arguments& args);
 Client Connect(const Arguments& args);
 
 // Reads the paths as one set, and tells the user what was left unread.
-absl::StatusOr<std::vector<Graph>> LoadGraphs(const Paths& paths);
-absl::Status LoadGraphs(const Paths& paths, v1::GraphSource& source);
+absl::StatusOr<std::vector<Graph>> LoadGraphs(const Paths& paths, const ReadOptions& options);
+absl::Status LoadGraphs(const Paths& paths, const ReadOptions& options, v1::GraphSource& source);
+
+// The graphs in args.graphs, or else the one in args.network.
+absl::StatusOr<std::vector<Graph>> LoadGraphsOrNetwork(const Arguments& args);
 
 // The graphs in args.graphs, or else the dataset args.dataset.
 absl::Status LoadSource(const Arguments& args, v1::GraphSource& source);

@@ -19,11 +19,11 @@ absl::StatusOr<v1::EvaluateGraphsRequest> MakeRequest(const Arguments& args) {
   } else if (request.count() != 0) {
     return absl::InvalidArgumentError("--count goes with --model; all of --generated is judged");
   } else {
-    GK_RETURN_IF_ERROR(LoadGraphs(args.generated, *request.mutable_generated()));
+    GK_RETURN_IF_ERROR(LoadGraphs(args.generated, args.reading, *request.mutable_generated()));
   }
-  GK_RETURN_IF_ERROR(LoadGraphs(args.reference, *request.mutable_reference()));
+  GK_RETURN_IF_ERROR(LoadGraphs(args.reference, args.reading, *request.mutable_reference()));
   if (!args.training.empty()) {
-    GK_RETURN_IF_ERROR(LoadGraphs(args.training, *request.mutable_training()));
+    GK_RETURN_IF_ERROR(LoadGraphs(args.training, args.reading, *request.mutable_training()));
   }
   return request;
 }

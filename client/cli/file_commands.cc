@@ -30,14 +30,15 @@ absl::StatusOr<v1::DataSummary> Admit(const Paths& paths, std::vector<Graph>& gr
 }  // namespace
 
 absl::Status Inspect(const Arguments& args) {
-  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadGraphs(args.graphs));
-  GK_ASSIGN_OR_RETURN(const v1::DataSummary summary, Admit(args.graphs, graphs));
+  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadGraphsOrNetwork(args));
+  const Paths paths = args.graphs.empty() ? Paths{args.network.edges} : args.graphs;
+  GK_ASSIGN_OR_RETURN(const v1::DataSummary summary, Admit(paths, graphs));
   return Print(args.json ? ToJson(summary) : FormatTable(SummaryTable(summary)));
 }
 
 absl::Status Convert(const Arguments& args) {
   GK_ASSIGN_OR_RETURN(GraphWriter writer, GraphWriter::Create(args.out, args.format));
-  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadGraphs(args.graphs));
+  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadGraphs(args.graphs, args.reading));
   if (args.structure_only) std::ranges::transform(graphs, graphs.begin(), StructureOf);
   GK_ASSIGN_OR_RETURN(const v1::DataSummary summary, Admit(args.graphs, graphs));
   for (const Graph& graph : graphs) GK_RETURN_IF_ERROR(writer.Add(graph));

@@ -134,8 +134,55 @@ class CommandLine {
     app.add_option("--format", args_.format, "Write as if the file had this ending, such as jsonl");
   }
 
+  static void AddEitherWay(CLI::App& app, const std::string& yes, const std::string& no,
+                           std::optional<bool>& value, const std::string& yes_help,
+                           const std::string& no_help) {
+    CLI::Option* first = app.add_flag_callback(yes, [&value] { value = true; }, yes_help);
+    app.add_flag_callback(no, [&value] { value = false; }, no_help)->excludes(first);
+  }
+
+  static CLI::Option* AddColumn(CLI::App& app, const std::string& flag, auto& value,
+                                const std::string& help) {
+    return app.add_option(flag, value, help)->type_name("COLUMN");
+  }
+
+  // For every command that reads graph files.
+  void AddReading(CLI::App& app) {
+    ReadOptions& options = args_.reading;
+    AddColumn(app, "--source-column", options.source_column,
+              "Where an edge list's edges start: a name, or a position from 1");
+    AddColumn(app, "--target-column", options.target_column, "Where they end");
+    AddColumn(app, "--weight-column", options.weight_column, "Their weights, or none");
+    AddEitherWay(app, "--header", "--no-header", options.header,
+                 "An edge list's first row names its columns", "Its first row is an edge");
+    AddEitherWay(app, "--directed", "--undirected", options.directed,
+                 "Read edges as directed, whatever a file says", "Read them as undirected");
+  }
+
+  // For every command that takes one network.
+  void AddNetwork(CLI::App& app) {
+    NetworkFiles& files = args_.network;
+    const auto add_file = [&](const std::string& flag, std::string& path, const std::string& help) {
+      return app.add_option(flag, path, help)->type_name("FILE");
+    };
+    CLI::Option* edges = add_file("--edges", files.edges, "One network, in any graph format");
+    for (CLI::Option* option : {
+             add_file("--features", files.features, "A table with ids, or a .npy or .mtx matrix"),
+             add_file("--nodes", files.nodes, "A table with id, and perhaps label and split"),
+             AddColumn(app, "--id-column", files.id_column, "The tables' ids. Default: id."),
+             AddColumn(app, "--label-column", files.label_column,
+                       "Labels in --nodes. Default: label."),
+             AddColumn(app, "--feature-columns", files.feature_columns,
+                       "Features in --features, or else in --nodes, with commas between")
+                 ->delimiter(','),
+         }) {
+      option->needs(edges);
+    }
+  }
+
   void AddSource(CLI::App& app) {
     AddPaths(app, "--graphs", args_.graphs);
+    AddReading(app);
     app.add_option("--dataset", args_.dataset, "A stored dataset, in place of --graphs")
         ->type_name("NAME[@VERSION]");
   }
@@ -182,6 +229,7 @@ class CommandLine {
     app.add_option("--model", args_.name, "Judge samples of this model, in place of --generated")
         ->type_name("NAME[@VERSION]");
     AddPaths(app, "--training", args_.training, "What the generator learned from");
+    AddReading(app);
     AddField(app, args_.evaluate, "kernel")->description("The MMD kernel. Default: emd.");
     for (const char* name : {"count", "seed", "skip_spectra", "skip_baselines"}) {
       AddField(app, args_.evaluate, name);
@@ -205,9 +253,10 @@ class CommandLine {
 
   void AddDatasets() {
     CLI::App& datasets = *app_.add_subcommand("datasets", "Put, list, show or delete datasets");
-    AddPaths(Add(datasets, "put", "NAME", PutDataset, "Store graphs as a new version"), "--graphs",
-             args_.graphs)
-        ->required();
+    CLI::App& put = Add(datasets, "put", "NAME", PutDataset, "Store graphs as a new version");
+    AddPaths(put, "--graphs", args_.graphs);
+    AddNetwork(put);
+    AddReading(put);
     Add(datasets, "list", ListDatasets, "List every version of every dataset");
     Add(datasets, "show", "DATASET", ShowDataset, "Show what a dataset holds");
     AddDelete(datasets, "DATASET", DeleteDataset);
@@ -221,9 +270,10 @@ class CommandLine {
   }
 
   void AddFileCommands() {
-    AddPaths(Add(app_, "inspect", Inspect, "Say what graph files hold; needs no server"), "PATH",
-             args_.graphs)
-        ->required();
+    CLI::App& inspect = Add(app_, "inspect", Inspect, "Say what graph files hold; needs no server");
+    AddPaths(inspect, "PATH", args_.graphs);
+    AddNetwork(inspect);
+    AddReading(inspect);
     CLI::App& convert = Add(app_, "convert", Convert, "Change graphs' format; needs no server");
     AddPaths(convert, "IN", args_.graphs, "A graph file or a folder")
         ->required()
@@ -231,6 +281,7 @@ class CommandLine {
         ->allow_extra_args(false);
     AddOut(convert, "OUT", "Its ending gives the format")->required();
     AddFormat(convert);
+    AddReading(convert);
     convert.add_flag("--structure-only", args_.structure_only,
                      "Drop direction, self-loops, ids, labels, weights and features");
   }

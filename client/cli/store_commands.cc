@@ -121,7 +121,7 @@ absl::Status DeleteModel(const Arguments& args) {
 
 absl::Status PutDataset(const Arguments& args) {
   GK_RETURN_IF_ERROR(ValidateName("dataset", args.name));
-  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadGraphs(args.graphs));
+  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadGraphsOrNetwork(args));
   GK_ASSIGN_OR_RETURN(const auto dataset, Connect(args).PutDataset(args.name, std::move(graphs)));
   return PrintDataset(args, dataset);
 }

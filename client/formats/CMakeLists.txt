@@ -1,5 +1,15 @@
+find_package(Parquet CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+
 graphkiln_library(formats
-  SOURCES format.cc graph6.cc graph_files.cc labels.cc node_link_reader.cc node_link_writer.cc
-    output_file.cc svg_sheet.cc text_file.cc tu_folder.cc
+  SOURCES attributes.cc dot.cc edge_columns.cc edge_list_reader.cc edge_list_writer.cc edge_rules.cc
+    format.cc gml.cc graph6.cc graph_files.cc graphml.cc labels.cc matrix_market.cc network.cc
+    node_features.cc node_index.cc node_link_reader.cc node_link_writer.cc node_table.cc npy.cc
+    output_file.cc parquet.cc rows.cc svg_sheet.cc table.cc text_file.cc tu_folder.cc
   DEPS graphkiln::graph
-  PRIVATE_DEPS graphkiln::drawing)
+  PRIVATE_DEPS graphkiln::drawing pugixml::pugixml utf8_range::utf8_validity ${CMAKE_DL_LIBS})
+
+# See parquet.h. A program finds the module through its run path.
+add_library(graphkiln_parquet MODULE parquet_module.cc)
+target_link_libraries(graphkiln_parquet PRIVATE graphkiln_settings Parquet::parquet_shared)
+set_target_properties(graphkiln_parquet PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -5,23 +5,75 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "client/formats/dot.h"
+#include "client/formats/edge_list.h"
+#include "client/formats/edge_rules.h"
+#include "client/formats/gml.h"
 #include "client/formats/graph6.h"
+#include "client/formats/graphml.h"
+#include "client/formats/matrix_market.h"
 #include "client/formats/node_link.h"
 #include "client/formats/svg_sheet.h"
 #include "models/graph/clean.h"
+#include "models/graph/status_macros.h"
 
 namespace graphkiln {
 namespace {
 
+// For a format that has nothing to choose.
+template <absl::Status (*Read)(std::string_view, std::vector<Graph>&, Notes&)>
+absl::Status WithoutOptions(std::string_view text, const ReadOptions& /*options*/,
+                            std::vector<Graph>& graphs, Notes& notes) {
+  return Read(text, graphs, notes);
+}
+
+// Its edges have no order of ends, so as directed edges they go both ways.
+absl::Status ReadSixBit(std::string_view text, const ReadOptions& options,
+                        std::vector<Graph>& graphs, Notes& notes) {
+  const size_t before = graphs.size();
+  GK_RETURN_IF_ERROR(ReadGraph6(text, graphs, notes));
+  if (options.directed == true)
+    std::ranges::for_each(std::span(graphs).subspan(before), AddReverses);
+  return absl::OkStatus();
+}
+
+constexpr uint32_t kTable = kSelfLoops | kWeights | kNodeIds;
+constexpr uint32_t kMatrix = kDirection | kSelfLoops | kWeights | kIsolatedNodes;
+constexpr uint32_t kAttributed = kMatrix | kLabels | kNodeIds;
+constexpr bool kOneGraph = true;
+
 constexpr auto kFormats = std::to_array<Format>({
-    {".g6", 0, ReadGraph6, EncodeEach<AppendGraph6>},
-    {".graph6", 0, ReadGraph6, EncodeEach<AppendGraph6>},
-    {".s6", kSelfLoops, ReadGraph6, EncodeEach<AppendSparse6>},
-    {".sparse6", kSelfLoops, ReadGraph6, EncodeEach<AppendSparse6>},
-    {".jsonl", kAllTraits, ReadNodeLinkLines, EncodeEach<AppendNodeLink>},
-    {".json", 0, ReadNodeLink, nullptr},
+    {".g6", kIsolatedNodes, ReadSixBit, EncodeEach<AppendGraph6>},
+    {".graph6", kIsolatedNodes, ReadSixBit, EncodeEach<AppendGraph6>},
+    {".s6", kIsolatedNodes | kSelfLoops, ReadSixBit, EncodeEach<AppendSparse6>},
+    {".sparse6", kIsolatedNodes | kSelfLoops, ReadSixBit, EncodeEach<AppendSparse6>},
+    {".jsonl", kAllTraits, WithoutOptions<ReadNodeLinkLines>, EncodeEach<AppendNodeLink>},
+    {".json", 0, WithoutOptions<ReadNodeLink>, nullptr},
     {".svg", kAllTraits, nullptr, MakeSvgSheet},
+    {".dot", kAttributed | kSeveralLabels, nullptr, EncodeEach<AppendDot>},
+    {".graphml", kAttributed, ReadGraphMl, EncodeEach<AppendGraphMl>, kOneGraph},
+    {".gml", kAttributed, ReadGml, EncodeEach<AppendGml>, kOneGraph},
+    {".mtx", kMatrix, ReadMatrixMarket, EncodeEach<AppendMatrixMarket>, kOneGraph},
+    {".csv", kTable, ReadEdgeList, MakeCsvEncoder, kOneGraph},
+    {".tsv", kTable, ReadEdgeList, MakeTsvEncoder, kOneGraph},
+    {".txt", kTable | kDirection, ReadEdgeList, EncodeEach<AppendEdgeList>, kOneGraph},
+    {".edges", kTable | kDirection, ReadEdgeList, EncodeEach<AppendEdgeList>, kOneGraph},
+    {".edgelist", kTable | kDirection, ReadEdgeList, EncodeEach<AppendEdgeList>, kOneGraph},
+    {".parquet", 0, ReadEdgeList, nullptr},
+    {".konect", 0, ReadEdgeList, nullptr},
 });
+
+bool HasIsolatedNode(const Graph& graph) {
+  std::vector<bool> linked(graph.node_count());
+  for (const uint32_t end : graph.edges()) linked[end] = true;
+  return std::ranges::find(linked, false) != linked.end();
+}
+
+bool HasSeveralLabels(const Graph& graph) {
+  const auto several = [](uint32_t count) { return count > 1; };
+  return std::ranges::any_of(graph.node_labels().counts(), several) ||
+         std::ranges::any_of(graph.edge_labels().counts(), several);
+}
 
 struct TraitInfo {
   Trait trait;
@@ -38,14 +90,16 @@ constexpr auto kTraits = std::to_array<TraitInfo>({
     {kFeatures, "node features", [](const Graph& g) { return g.node_features().width() > 0; }},
     {kRewards, "rewards", [](const Graph& g) { return g.has_reward(); }},
     {kNodeIds, "node ids", [](const Graph& g) { return !g.node_ids().empty(); }},
+    {kIsolatedNodes, "isolated nodes", HasIsolatedNode},
+    {kSeveralLabels, "several labels on one node or edge", HasSeveralLabels},
 });
 
 }  // namespace
 
-uint32_t TraitsOf(const Graph& graph) {
+uint32_t TraitsOf(const Graph& graph, uint32_t among) {
   uint32_t traits = 0;
   for (const TraitInfo& info : kTraits) {
-    if (info.applies(graph)) traits |= info.trait;
+    if ((among & info.trait) && info.applies(graph)) traits |= info.trait;
   }
   return traits;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,16 @@ namespace graphkiln {
 
 // Remarks for the user on what was left out or decided, each a sentence.
 using Notes = std::vector<std::string>;
+
+// What the user says of the files to read.
+struct ReadOptions {
+  // An edge list's columns, by name or by position from 1. The weights' may be "none".
+  std::string source_column;
+  std::string target_column;
+  std::string weight_column;
+  std::optional<bool> header;    // Whether an edge list's first row names its columns.
+  std::optional<bool> directed;  // Overrides what a file declares.
+};
 
 // Turns a sequence of valid graphs into a file's bytes, which it appends to `out`.
 class Encoder {
@@ -43,10 +54,12 @@ enum Trait : uint32_t {
   kFeatures = 1 << 4,
   kRewards = 1 << 5,
   kNodeIds = 1 << 6,
-  kAllTraits = (1 << 7) - 1,
+  kIsolatedNodes = 1 << 7,
+  kSeveralLabels = 1 << 8,
+  kAllTraits = (1 << 9) - 1,
 };
 
-uint32_t TraitsOf(const Graph& graph);
+uint32_t TraitsOf(const Graph& graph, uint32_t among = kAllTraits);
 // Such as "direction, labels".
 std::string TraitNames(uint32_t traits);
 
@@ -54,8 +67,10 @@ struct Format {
   std::string_view ending;  // Lower case, with its dot.
   uint32_t holds;           // The traits that it can write.
   // Either of these is null where the format goes only one way.
-  absl::Status (*read)(std::string_view text, std::vector<Graph>& graphs, Notes& notes);
+  absl::Status (*read)(std::string_view text, const ReadOptions& options,
+                       std::vector<Graph>& graphs, Notes& notes);
   std::unique_ptr<Encoder> (*make_encoder)();
+  bool one_graph = false;  // Whether it is written with only one graph.
 };
 
 // The first is the default, for streams.

@@ -108,7 +108,7 @@ absl::Status ReadMatrix(std::string_view body, Graph& graph) {
 }
 
 // Each item is a bit that steps to the next node, and a node to link to or to jump ahead to.
-absl::Status ReadEdgeList(std::string_view body, Graph& graph) {
+absl::Status ReadSparse(std::string_view body, Graph& graph) {
   const int width = BitsPerNode(graph.node_count());
   BitReader bits(body);
   for (uint64_t node = 0; bits.left() > width;) {
@@ -149,7 +149,7 @@ absl::Status ReadLine(std::string_view line, std::vector<Graph>& graphs) {
   GK_ASSIGN_OR_RETURN(const uint32_t nodes, ConsumeNodeCount(line));
   Graph& graph = graphs.emplace_back();
   graph.set_node_count(nodes);
-  return sparse ? ReadEdgeList(line, graph) : ReadMatrix(line, graph);
+  return sparse ? ReadSparse(line, graph) : ReadMatrix(line, graph);
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include "client/formats/graph_files.h"
 
+#include <algorithm>
 #include <set>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/formats/text_file.h"
@@ -28,7 +30,9 @@ std::string EndingsWhere(auto wanted) {
 
 const Format* FormatOf(const fs::path& path) {
   if (!path.has_extension() && IsStream(path)) return &Formats().front();
-  return FindFormat(path.extension().native());
+  const Format* format = FindFormat(path.extension().native());
+  // KONECT names its files out.NAME.
+  return format == nullptr && path.stem() == "out" ? FindFormat(".konect") : format;
 }
 
 bool IsReadable(const fs::path& path) {
@@ -38,7 +42,25 @@ bool IsReadable(const fs::path& path) {
 
 bool IsTuEdges(const fs::path& path) { return path.native().ends_with(kTuEdgesEnding); }
 
-absl::Status ReadFile(const fs::path& path, std::vector<Graph>& graphs, Notes& notes) {
+// Whether a file's ending is one that much else than graphs has.
+bool MayBeOtherData(const fs::path& path) {
+  const std::string_view ending = FormatOf(path)->ending;
+  return ending == ".txt" || ending == ".csv" || ending == ".tsv" || ending == ".parquet";
+}
+
+bool IsSurelyGraphs(const fs::path& path) {
+  return IsTuEdges(path) || (IsReadable(path) && !MayBeOtherData(path));
+}
+
+bool IsDocument(const fs::path& path) {
+  const auto starts = [&](auto word) {
+    return absl::StartsWithIgnoreCase(path.stem().native(), word);
+  };
+  return std::ranges::any_of(std::array{"readme", "licen", "notes", "copying"}, starts);
+}
+
+absl::Status ReadFile(const fs::path& path, const ReadOptions& options, std::vector<Graph>& graphs,
+                      Notes& notes) {
   if (!IsReadable(path)) {
     return absl::InvalidArgumentError(absl::StrCat("its ending names no format that is read; use ",
                                                    EndingsWhere(Reads), " or a TU folder"));
@@ -46,14 +68,15 @@ absl::Status ReadFile(const fs::path& path, std::vector<Graph>& graphs, Notes& n
   GK_ASSIGN_OR_RETURN(const std::string text, ReadText(path));
   const size_t graphs_before = graphs.size();
   Notes own;
-  GK_RETURN_IF_ERROR(FormatOf(path)->read(text, graphs, own));
+  GK_RETURN_IF_ERROR(FormatOf(path)->read(text, options, graphs, own));
   if (graphs.size() == graphs_before) own.emplace_back("it holds no graphs");
   for (const std::string& note : own) notes.push_back(absl::StrCat(path.string(), ": ", note));
   return absl::OkStatus();
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it follows no links, so the folders' depth bounds it.
-absl::Status ReadFolder(const fs::path& folder, std::vector<Graph>& graphs, Notes& notes) {
+absl::Status ReadFolder(const fs::path& folder, const ReadOptions& options,
+                        std::vector<Graph>& graphs, Notes& notes) {
   std::set<fs::path> entries;
   std::error_code error;
   for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
@@ -61,19 +84,29 @@ absl::Status ReadFolder(const fs::path& folder, std::vector<Graph>& graphs, Note
   }
   if (error) return absl::ErrnoToStatus(error.value(), folder.string());
 
+  const bool has_graph_formats = std::ranges::any_of(entries, IsSurelyGraphs);
   std::set<fs::path> unread = entries;
+  std::vector<std::string> texts;
   for (const fs::path& entry : entries) {
     if (fs::is_directory(fs::symlink_status(entry, error))) {
-      GK_RETURN_IF_ERROR(ReadFolder(entry, graphs, notes));
+      GK_RETURN_IF_ERROR(ReadFolder(entry, options, graphs, notes));
     } else if (IsTuEdges(entry)) {
-      GK_ASSIGN_OR_RETURN(const std::vector<fs::path> used, ReadTuSet(entry, graphs, notes));
+      GK_ASSIGN_OR_RETURN(const std::vector<fs::path> used,
+                          ReadTuSet(entry, options, graphs, notes));
       for (const fs::path& file : used) unread.erase(file);
     } else if (IsReadable(entry) && !IsStream(entry)) {
-      GK_RETURN_IF_ERROR(InContext(ReadFile(entry, graphs, notes), entry.string()));
+      if (MayBeOtherData(entry)) {
+        if (has_graph_formats || IsDocument(entry)) continue;
+        texts.push_back(entry.filename());
+      }
+      GK_RETURN_IF_ERROR(InContext(ReadFile(entry, options, graphs, notes), entry.string()));
     } else {
       continue;
     }
     unread.erase(entry);
+  }
+  if (!texts.empty()) {
+    notes.push_back(folder.string() + ": read as edge lists: " + absl::StrJoin(texts, ", "));
   }
   for (const fs::path& file : unread) notes.push_back(file.string() + ": not read");
   return absl::OkStatus();
@@ -81,7 +114,8 @@ absl::Status ReadFolder(const fs::path& folder, std::vector<Graph>& graphs, Note
 
 }  // namespace
 
-absl::StatusOr<std::vector<Graph>> ReadGraphs(const fs::path& path, Notes* notes) {
+absl::StatusOr<std::vector<Graph>> ReadGraphs(const fs::path& path, Notes* notes,
+                                              const ReadOptions& options) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) return absl::ErrnoToStatus(error.value(), absl::StrCat("can't read ", path.string()));
@@ -92,9 +126,10 @@ absl::StatusOr<std::vector<Graph>> ReadGraphs(const fs::path& path, Notes* notes
   if (notes == nullptr) notes = &discarded;
   std::vector<Graph> graphs;
   GK_RETURN_IF_ERROR(fs::is_directory(status)
-                         ? ReadFolder(path, graphs, *notes)
-                         : InContext(ReadFile(path, graphs, *notes), path.string()));
+                         ? ReadFolder(path, options, graphs, *notes)
+                         : InContext(ReadFile(path, options, graphs, *notes), path.string()));
   if (graphs.empty()) return absl::InvalidArgumentError(path.string() + " holds no graphs");
+  for (Graph& graph : graphs) graph.set_directed(options.directed.value_or(graph.directed()));
   return graphs;
 }
 
@@ -110,10 +145,13 @@ absl::StatusOr<GraphWriter> GraphWriter::Create(const fs::path& path, std::strin
 }
 
 absl::Status GraphWriter::Add(const Graph& graph) {
-  const uint32_t traits = TraitsOf(graph);
-  const uint32_t lost = traits & ~format_->holds;
+  if (count_ > 0 && format_->one_graph) {
+    return Invalid(format_->ending, " holds one graph, and there are more; use .jsonl or .g6");
+  }
+  const uint32_t lost = TraitsOf(graph, ~format_->holds);
   // A graph is the same graph without its ids, so their loss is worth only a note.
   if (const uint32_t needed = lost & ~kNodeIds; needed != 0) {
+    const uint32_t traits = TraitsOf(graph);
     const auto keeps = [&](const Format& other) {
       return Reads(other) && (traits & ~kNodeIds & ~other.holds) == 0;
     };

@@ -18,7 +18,8 @@ namespace graphkiln {
 // Reads a file, a TU folder or a folder of those, which must hold a graph. The graphs are as
 // written, so repeated edges stay until AdmitGraph. Whatever is left unread is added to `notes`.
 absl::StatusOr<std::vector<Graph>> ReadGraphs(const std::filesystem::path& path,
-                                              Notes* notes = nullptr);
+                                              Notes* notes = nullptr,
+                                              const ReadOptions& options = {});
 
 // Writes graphs as they come. The file appears on Finish, or not at all. Not thread-safe.
 class GraphWriter {

@@ -19,10 +19,6 @@ namespace {
 
 using ::google::protobuf::Value;
 
-absl::Status Invalid(const auto&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
-
 absl::StatusOr<Value> ParseJson(std::string_view text) {
   Value value;
   const absl::Status status = google::protobuf::json::JsonStringToMessage(text, &value);

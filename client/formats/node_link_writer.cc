@@ -1,10 +1,8 @@
-#include <array>
-#include <charconv>
-
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/formats/labels.h"
 #include "client/formats/node_link.h"
+#include "client/formats/text_file.h"
 
 namespace graphkiln {
 namespace {
@@ -20,12 +18,6 @@ std::string Quoted(std::string_view text) {
     }
   }
   return quoted + '"';
-}
-
-// In the fewest digits that read back as the same value.
-void AppendNumber(auto value, std::string& out) {
-  std::array<char, 32> digits;
-  out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr);
 }
 
 void AppendId(const Graph& graph, uint32_t node, std::string& out) {

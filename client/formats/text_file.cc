@@ -1,5 +1,6 @@
 #include "client/formats/text_file.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -7,27 +8,45 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "client/formats/parquet.h"
 #include "models/graph/status_macros.h"
+#include "utf8_validity.h"
 
 namespace graphkiln {
 
-absl::StatusOr<std::string> ReadText(const std::filesystem::path& path) {
+absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
   if (file == nullptr) return absl::ErrnoToStatus(errno, "can't open it");
   std::string text;
+  std::error_code no_size;
+  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) text.reserve(size);
   std::array<char, 1 << 16> block;
   while (const size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
     text.append(block.data(), size);
   }
   if (std::ferror(file.get())) return absl::ErrnoToStatus(errno, "can't read it");
+  return text;
+}
+
+absl::StatusOr<std::string> ReadText(const std::filesystem::path& path) {
+  const bool parquet = absl::EndsWithIgnoreCase(path.native(), ".parquet");
+  GK_ASSIGN_OR_RETURN(std::string text, parquet ? ParquetAsCsv(path) : ReadBytes(path));
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\0') != std::string::npos) {
     return absl::InvalidArgumentError("it has zero bytes, so it isn't text; save it as UTF-8");
   }
-  return text;
+  const size_t valid = utf8_range::SpanStructurallyValid(text);
+  if (valid == text.size()) return text;
+  return Invalid("line ", LineAt(text, valid), ": ", Excerpt(text.substr(valid, 1)),
+                 " isn't UTF-8; save the file as UTF-8");
+}
+
+int64_t LineAt(std::string_view text, size_t offset) {
+  return 1 + std::ranges::count(text.substr(0, offset), '\n');
 }
 
 absl::Status ForEachLine(std::string_view text,
@@ -45,8 +64,10 @@ absl::Status ForEachLine(std::string_view text,
 
 std::string Excerpt(std::string_view text) {
   constexpr size_t kLength = 40;
-  return absl::StrCat("\"", absl::CHexEscape(text.substr(0, kLength)),
-                      text.size() > kLength ? "...\"" : "\"");
+  const size_t valid = utf8_range::SpanStructurallyValid(text.substr(0, kLength));
+  const std::string_view shown = text.substr(0, valid > 0 ? valid : kLength);
+  return absl::StrCat("\"", valid > 0 ? absl::Utf8SafeCHexEscape(shown) : absl::CHexEscape(shown),
+                      shown.size() < text.size() ? "...\"" : "\"");
 }
 
 }  // namespace graphkiln

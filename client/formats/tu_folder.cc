@@ -78,10 +78,10 @@ class TuReader {
     return LoadExtra("_graph_labels.txt", graph_count_, "graphs", graph_labels_);
   }
 
-  void Build(std::vector<Graph>& all, Notes& notes) const {
+  void Build(const ReadOptions& options, std::vector<Graph>& all, Notes& notes) const {
     all.resize(all.size() + graph_count_);
     const std::span<Graph> graphs = std::span(all).last(graph_count_);
-    const bool directed = IsDirected(notes);
+    const bool directed = options.directed == true || IsDirected(notes);
     std::vector<LabelBuilder> node_labels(graph_count_);
     std::vector<LabelBuilder> edge_labels(graph_count_);
     const auto add_label = [](const Table& table, size_t row, LabelBuilder& labels) {
@@ -195,10 +195,11 @@ class TuReader {
 }  // namespace
 
 absl::StatusOr<std::vector<fs::path>> ReadTuSet(const fs::path& edges_file,
+                                                const ReadOptions& options,
                                                 std::vector<Graph>& graphs, Notes& notes) {
   TuReader reader(edges_file);
   GK_RETURN_IF_ERROR(reader.Load());
-  reader.Build(graphs, notes);
+  reader.Build(options, graphs, notes);
   return reader.used();
 }
 

@@ -11,6 +11,7 @@ inline constexpr std::string_view kTuEdgesEnding = "_A.txt";
 // Reads the set that `edges_file` belongs to, and returns the files that it used. Errors and notes
 // name their file.
 absl::StatusOr<std::vector<std::filesystem::path>> ReadTuSet(
-    const std::filesystem::path& edges_file, std::vector<Graph>& graphs, Notes& notes);
+    const std::filesystem::path& edges_file, const ReadOptions& options, std::vector<Graph>& graphs,
+    Notes& notes);
 
 }  // namespace graphkiln

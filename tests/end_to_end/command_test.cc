@@ -98,6 +98,14 @@ TEST_F(CommandTest, ReportsSamplesThatWereCutShort) {
               AllOf(SizeIs(3), testing::Each(HasSubstr(R"("cut_short":true)"))));
 }
 
+TEST_F(CommandTest, StoresANetworkWithItsNodes) {
+  const std::string edges = folder_.Write("edges.csv", "source,target\na,b\n");
+  const std::string nodes = folder_.Write("nodes.csv", "id,label,age\na,x,1\nb,y,2\nc,x,3\n");
+  Output({"datasets", "put", "n", "--edges", edges, "--nodes", nodes, "--feature-columns", "age"});
+  EXPECT_THAT(Output({"datasets", "show", "n"}),
+              AllOf(ContainsRegex("nodes +3"), HasSubstr("node labels, node features")));
+}
+
 TEST_F(CommandTest, ManagesDatasets) {
   Output({"datasets", "put", "d", "--graphs", grids_});
   Output({"datasets", "put", "d", "--graphs", grids_, grids_});

@@ -1,0 +1,154 @@
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "client/formats/edge_columns.h"
+#include "client/formats/edge_list.h"
+#include "client/formats/edge_rules.h"
+#include "client/formats/node_index.h"
+#include "client/formats/text_file.h"
+#include "models/graph/status_macros.h"
+#include "models/graph/validate.h"
+
+namespace graphkiln {
+namespace {
+
+// What the comments above the edges say.
+struct Declared {
+  bool directed = false;
+  bool snap_directed = false;  // SNAP also says so of undirected graphs that it lists both ways.
+  bool konect = false;
+  bool bipartite = false;
+  uint64_t nodes = 0;
+};
+
+Declared ReadComments(const TextTable::Texts& comments) {
+  Declared declared;
+  for (const std::string& comment : comments) {
+    const std::vector<std::string> words = absl::StrSplit(
+        absl::AsciiStrToLower(comment), absl::ByAnyChar("#% \t,;:"), absl::SkipEmpty());
+    if (words.empty()) continue;
+    const std::string& word = words[0];
+    if (comment[0] == '%' && (word == "sym" || word == "asym" || word == "bip")) {
+      declared.konect = true;
+      declared.directed = word == "asym";
+      declared.bipartite = word == "bip";
+    }
+    if (word == kDirectedMark) declared.directed = true;
+    if (word == "directed") declared.snap_directed = true;
+    if (uint64_t n = 0; word == "nodes" && words.size() > 1 && absl::SimpleAtoi(words[1], &n)) {
+      declared.nodes = n;
+    }
+  }
+  return declared;
+}
+
+absl::Status AddWeight(const TextTable& table, const Cells& row, int column, Graph& graph) {
+  std::string_view cell = row[column];
+  if (cell == "{}") return absl::OkStatus();
+  // NetworkX gives only some edges a weight, and the others weigh 1.
+  if (absl::ConsumePrefix(&cell, "{'weight': ") && absl::ConsumeSuffix(&cell, "}")) {
+    if (const std::optional<double> weight = ParseNumber(cell)) {
+      graph.add_edge_weights(*weight);
+      return absl::OkStatus();
+    }
+  }
+  GK_ASSIGN_OR_RETURN(const float weight, table.Number(row, column));
+  graph.add_edge_weights(weight);
+  return absl::OkStatus();
+}
+
+absl::Status ReadEdges(const TextTable& table, const EdgeColumns& columns, bool bipartite,
+                       NodeIndex& nodes, Graph& graph) {
+  int edges = 0;
+  GK_RETURN_IF_ERROR(table.ForEachRow([&](const Cells& row) {
+    const std::string_view source = row[columns.source];
+    const std::string_view target = row[columns.target];
+    if (source.empty() || target.empty()) return Invalid("an edge needs two ids, and one is empty");
+    if (++edges > kMaxEdges) return Invalid("a graph may have at most ", kMaxEdges, " edges");
+    if (bipartite) {
+      nodes.AddEnd(absl::StrCat("L", source), graph);
+      nodes.AddEnd(absl::StrCat("R", target), graph);
+    } else {
+      nodes.AddEnd(source, graph);
+      nodes.AddEnd(target, graph);
+    }
+    if (columns.weight < 0) return absl::OkStatus();
+    if (row[columns.weight] != "{}") graph.mutable_edge_weights()->Resize(edges - 1, 1);
+    return AddWeight(table, row, columns.weight, graph);
+  }));
+  nodes.Flush(graph);
+  if (!graph.edge_weights().empty()) graph.mutable_edge_weights()->Resize(edges, 1);
+  return edges > 0 ? absl::OkStatus() : Invalid("it has a header, but no edges");
+}
+
+// Names of columns don't come up again as ids, and ids mostly do.
+absl::Status CheckFirstRow(const TextTable& table, const EdgeColumns& columns,
+                           const NodeIndex& nodes, const Graph& graph) {
+  if (table.first_row_may_be_header()) {
+    const auto [source, target] = EdgeAt(graph, 0);
+    const auto in_first = [&](uint32_t end) { return end == source || end == target; };
+    if (std::ranges::any_of(std::span(graph.edges()).subspan(2), in_first)) return absl::OkStatus();
+    return Invalid("line ", table.first_line(), ": ", Excerpt(nodes.id(source)), " and ",
+                   Excerpt(nodes.id(target)),
+                   " could be a header or an edge; give --header or --no-header");
+  }
+  if (table.header().empty() || NamesEdgeColumns(table.header(), {})) return absl::OkStatus();
+  for (const int column : {columns.source, columns.target}) {
+    if (!nodes.Find(table.header()[column])) continue;
+    return Invalid("line ", table.first_line() - 1, ": ", table.ColumnName(column),
+                   " seems to name a column, but is also a node; give --header or --no-header");
+  }
+  return absl::OkStatus();
+}
+
+// pandas writes whole numbers with a point once their column has had a gap.
+void NoteTwoSpellings(const NodeIndex& nodes, Notes& notes) {
+  for (uint32_t node = 0; node < nodes.size(); ++node) {
+    std::string_view id = nodes.id(node);
+    if (!absl::ConsumeSuffix(&id, ".0") || !nodes.Find(id)) continue;
+    notes.push_back(absl::StrCat("ids are text, so ", Excerpt(id), " and ", Excerpt(nodes.id(node)),
+                                 " are different nodes"));
+    return;
+  }
+}
+
+}  // namespace
+
+absl::Status ReadEdgeList(std::string_view text, const ReadOptions& options,
+                          std::vector<Graph>& graphs, Notes& notes) {
+  if (absl::StartsWithIgnoreCase(text, "%%MatrixMarket")) {
+    return Invalid("it is a Matrix Market file; end its name in .mtx");
+  }
+  const auto known = [&](const TextTable::Texts& row) { return NamesEdgeColumns(row, options); };
+  GK_ASSIGN_OR_RETURN(const TextTable table, TextTable::Open(text, known, options.header, notes));
+  const Declared declared = ReadComments(table.comments());
+  GK_ASSIGN_OR_RETURN(const EdgeColumns columns,
+                      ChooseEdgeColumns(table, options, declared.konect, notes));
+  Graph graph;
+  NodeIndex nodes;
+  GK_RETURN_IF_ERROR(ReadEdges(table, columns, declared.bipartite, nodes, graph));
+  if (!options.header) GK_RETURN_IF_ERROR(CheckFirstRow(table, columns, nodes, graph));
+  NoteTwoSpellings(nodes, notes);
+  std::move(nodes).SortInto(graph);
+
+  graph.set_directed(declared.directed);
+  if (declared.snap_directed && !declared.directed && !options.directed) {
+    graph.set_directed(!EveryEdgeHasReverse(graph));
+    if (!graph.directed()) notes.emplace_back(kBothWaysNote);
+  }
+  if (declared.bipartite) {
+    notes.emplace_back("each side is numbered from 1, so ids are read with an L or an R in front");
+  }
+  if (declared.nodes != 0 && declared.nodes != graph.node_count()) {
+    notes.push_back(absl::StrCat("a comment counts ", declared.nodes, " nodes, but the edges have ",
+                                 graph.node_count()));
+  }
+  graphs.push_back(std::move(graph));
+  return absl::OkStatus();
+}
+
+}  // namespace graphkiln

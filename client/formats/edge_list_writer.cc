@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "client/formats/edge_list.h"
+#include "client/formats/edge_rules.h"
+#include "client/formats/rows.h"
+#include "client/formats/text_file.h"
+
+namespace graphkiln {
+namespace {
+
+// The header, then the edges. `ids` are as they are to be written, or empty for numbers.
+absl::Status AppendRows(const Graph& graph, const std::vector<std::string>& ids,
+                        std::string_view delimiter, std::string& out) {
+  if (EdgeCount(graph) == 0) return Invalid("an edge list can't hold an empty graph; use .jsonl");
+  if (std::ranges::count(ids, "") > 0) {
+    return Invalid("an edge list can't hold an empty id; use .jsonl");
+  }
+  const bool weighted = !graph.edge_weights().empty();
+  absl::StrAppend(&out, "source", delimiter, "target");
+  if (weighted) absl::StrAppend(&out, delimiter, "weight");
+  for (int i = 0; i < EdgeCount(graph); ++i) {
+    const auto [source, target] = EdgeAt(graph, i);
+    if (ids.empty()) {
+      absl::StrAppend(&out, "\n", source, delimiter, target);
+    } else {
+      absl::StrAppend(&out, "\n", ids[source], delimiter, ids[target]);
+    }
+    if (weighted) AppendNumber(graph.edge_weights(i), out.append(delimiter));
+  }
+  out += '\n';
+  return absl::OkStatus();
+}
+
+class TableEncoder : public Encoder {
+ public:
+  explicit TableEncoder(std::string_view delimiter) : delimiter_(delimiter) {}
+
+  absl::Status Add(const Graph& graph, std::string& out) override {
+    std::vector<std::string> ids(graph.node_ids_size());
+    std::ranges::transform(graph.node_ids(), ids.begin(), QuoteCell);
+    guarded_ = std::ranges::any_of(graph.node_ids(), LooksLikeFormula);
+    return AppendRows(graph, ids, delimiter_, out);
+  }
+
+  void Finish(std::string& /*out*/, Notes& notes) override {
+    if (!guarded_) return;
+    notes.emplace_back(
+        "ids that start with =, +, - or @ have an apostrophe in front, so that no spreadsheet runs "
+        "them; Graphkiln reads them back without it");
+  }
+
+ private:
+  std::string_view delimiter_;
+  bool guarded_ = false;
+};
+
+}  // namespace
+
+absl::Status AppendEdgeList(const Graph& graph, std::string& out) {
+  for (const std::string& id : graph.node_ids()) {
+    if (id.find_first_of("\",;#%{ \t\r\n") == std::string::npos) continue;
+    return Invalid("the id ", Excerpt(id), " would need quotes; use .csv, .graphml or .jsonl");
+  }
+  absl::StrAppend(&out, "# ", graph.directed() ? kDirectedMark : "directed=false", "\n# ");
+  return AppendRows(graph, {graph.node_ids().begin(), graph.node_ids().end()}, " ", out);
+}
+
+std::unique_ptr<Encoder> MakeCsvEncoder() { return std::make_unique<TableEncoder>(","); }
+std::unique_ptr<Encoder> MakeTsvEncoder() { return std::make_unique<TableEncoder>("\t"); }
+
+}  // namespace graphkiln

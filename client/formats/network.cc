@@ -1,0 +1,210 @@
+#include "client/formats/network.h"
+
+#include <algorithm>
+
+#include "client/formats/graph_files.h"
+#include "client/formats/labels.h"
+#include "client/formats/node_features.h"
+#include "client/formats/text_file.h"
+#include "models/graph/status_macros.h"
+
+namespace graphkiln {
+namespace {
+
+absl::Status CheckFlags(const NetworkFiles& files) {
+  if (files.nodes.empty() && !files.label_column.empty()) {
+    return Invalid("--label-column names a column of --nodes, which isn't given");
+  }
+  if (files.nodes.empty() && files.features.empty() &&
+      (!files.id_column.empty() || !files.feature_columns.empty())) {
+    return Invalid("--id-column and --feature-columns need --nodes or --features");
+  }
+  return absl::OkStatus();
+}
+
+// A matrix of nodes is a label for each of the ids 0..n-1.
+absl::StatusOr<std::string> ReadNodesText(const std::string& path) {
+  GK_ASSIGN_OR_RETURN(const std::optional<v1::Features> matrix, ReadMatrixFile(path));
+  if (!matrix) return ReadText(path);
+  if (matrix->width() != 1 || !matrix->row_sizes().empty()) {
+    return Invalid("as --nodes, a matrix must be one dense column of labels");
+  }
+  std::string text = "id,label";
+  for (int row = 0; const float label : matrix->values()) {
+    absl::StrAppend(&text, "\n", row++, ",");
+    AppendNumber(label, text);
+  }
+  return text;
+}
+
+absl::StatusOr<v1::Split> ParseSplit(std::string_view cell) {
+  const std::string name = PlainName(cell);
+  if (name == "train" || name == "training") return v1::SPLIT_TRAIN;
+  if (name == "val" || name == "valid" || name == "validation") return v1::SPLIT_VALIDATION;
+  if (name == "test") return v1::SPLIT_TEST;
+  if (name == "none" || name.empty()) return v1::SPLIT_UNSPECIFIED;
+  return Invalid("its split is ", Excerpt(cell), ", but must be train, val, test or none");
+}
+
+class NetworkReader {
+ public:
+  NetworkReader(const NetworkFiles& files, Graph& graph, Notes& notes)
+      : files_(files), graph_(graph), notes_(notes) {
+    for (uint32_t node = 0; node < graph.node_count(); ++node) nodes_.Add(NodeId(graph, node));
+  }
+
+  absl::Status Read() && {
+    GK_RETURN_IF_ERROR(From(files_.nodes, &NetworkReader::ReadNodes));
+    GK_RETURN_IF_ERROR(From(files_.features, &NetworkReader::ReadFeatures));
+    const uint32_t added = nodes_.size() - graph_.node_count();
+    if (added > 0) {
+      if (graph_.has_node_features() && RowCount(graph_.node_features()) != nodes_.size()) {
+        return Invalid(files_.edges, " has no features for the ", added, " nodes that only ",
+                       files_.nodes, " has");
+      }
+      notes_.push_back(absl::StrCat("ids in no edge, kept as isolated nodes: ", added));
+      PadLabelsAndSplits();
+    }
+    std::move(nodes_).MoveTo(graph_);
+    return absl::OkStatus();
+  }
+
+ private:
+  // Runs a step if its file is given, and names the file in its error and its notes.
+  absl::Status From(const std::string& path, absl::Status (NetworkReader::*step)()) {
+    if (path.empty()) return absl::OkStatus();
+    const size_t before = notes_.size();
+    GK_RETURN_IF_ERROR(InContext((this->*step)(), path));
+    for (std::string& note : std::span(notes_).subspan(before)) note.insert(0, path + ": ");
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<NodeTable> Open(std::string text) {
+    std::vector<std::string> names = files_.feature_columns;
+    names.insert(names.end(), {files_.id_column, files_.label_column});
+    return NodeTable::Open(std::move(text), names, nodes_, notes_);
+  }
+
+  absl::Status ReadNodes() {
+    GK_ASSIGN_OR_RETURN(std::string text, ReadNodesText(files_.nodes));
+    GK_ASSIGN_OR_RETURN(NodeTable table, Open(std::move(text)));
+    GK_RETURN_IF_ERROR(table.Join(files_.id_column, nodes_, notes_));
+    const bool bare_pairs = table.table().header().empty() && table.table().width() == 2;
+    int label = bare_pairs ? 1 - table.id_column() : table.Named({"label"});
+    if (!files_.label_column.empty()) {
+      GK_ASSIGN_OR_RETURN(label, table.table().FindColumn("--label-column", files_.label_column));
+    }
+    const int split = table.Named({"split"});
+    if (label >= 0) GK_RETURN_IF_ERROR(ReadLabels(table, label));
+    if (split >= 0) GK_RETURN_IF_ERROR(ReadSplits(table, split));
+    std::vector<int> used;
+    if (files_.features.empty() && !files_.feature_columns.empty()) {
+      GK_ASSIGN_OR_RETURN(used, FeatureColumns(table, files_, notes_));
+      GK_RETURN_IF_ERROR(SetFeatures(FeaturesOfTable(table, used, nodes_)));
+    }
+    used.insert(used.end(), {table.id_column(), label, split});
+    if (files_.features != files_.nodes) {
+      table.table().NoteUnread(used, label < 0 ? "--label-column reads one as labels" : "", notes_);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadLabels(const NodeTable& table, int column) {
+    std::vector<std::vector<std::string>> names(nodes_.size());
+    GK_RETURN_IF_ERROR(table.ForEachNode([&](uint32_t node, const Cells& row) {
+      if (!row[column].empty() && std::ranges::count(names[node], row[column]) == 0) {
+        names[node].emplace_back(row[column]);
+      }
+      return absl::OkStatus();
+    }));
+    LabelBuilder labels;
+    int none = 0;
+    int several = 0;
+    for (const std::vector<std::string>& own : names) {
+      labels.StartItem();
+      for (const std::string& name : own) labels.Add(name);
+      none += own.empty();
+      several += own.size() > 1;
+    }
+    if (graph_.has_node_labels()) notes_.push_back("its labels replace those of " + files_.edges);
+    *graph_.mutable_node_labels() = std::move(labels).Finish();
+    notes_.push_back(absl::StrCat(graph_.node_labels().names_size(), " different labels; ", none,
+                                  " nodes have none, and ", several, " have several"));
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadSplits(const NodeTable& table, int column) {
+    std::vector<bool> given(nodes_.size());
+    graph_.mutable_node_splits()->Resize(nodes_.size(), v1::SPLIT_UNSPECIFIED);
+    return table.ForEachNode([&](uint32_t node, const Cells& row) -> absl::Status {
+      GK_ASSIGN_OR_RETURN(const v1::Split split, ParseSplit(row[column]));
+      if (given[node] && graph_.node_splits(node) != split) {
+        return Invalid("the id ", Excerpt(nodes_.id(node)),
+                       " is repeated with another split; give it one");
+      }
+      given[node] = true;
+      graph_.set_node_splits(node, split);
+      return absl::OkStatus();
+    });
+  }
+
+  absl::Status ReadFeatures() {
+    GK_ASSIGN_OR_RETURN(const std::optional<v1::Features> matrix, ReadMatrixFile(files_.features));
+    if (matrix) {
+      if (!files_.feature_columns.empty()) {
+        return Invalid("--feature-columns picks from a table, and this is a matrix");
+      }
+      return SetFeatures(FeaturesOfMatrix(*matrix, nodes_, notes_));
+    }
+    GK_ASSIGN_OR_RETURN(std::string text, ReadText(files_.features));
+    GK_ASSIGN_OR_RETURN(NodeTable table, Open(std::move(text)));
+    // The flag may be meant for the other table alone.
+    const bool own = files_.nodes.empty() || table.table().FindColumn("", files_.id_column).ok();
+    GK_RETURN_IF_ERROR(table.Join(own ? files_.id_column : "", nodes_, notes_));
+    GK_ASSIGN_OR_RETURN(const std::vector<int> columns, FeatureColumns(table, files_, notes_));
+    return SetFeatures(FeaturesOfTable(table, columns, nodes_));
+  }
+
+  absl::Status SetFeatures(absl::StatusOr<v1::Features> features) {
+    if (graph_.has_node_features())
+      notes_.push_back("its features replace those of " + files_.edges);
+    GK_ASSIGN_OR_RETURN(*graph_.mutable_node_features(), std::move(features));
+    return absl::OkStatus();
+  }
+
+  // Nodes that a later file added have neither.
+  void PadLabelsAndSplits() {
+    if (!graph_.node_splits().empty()) {
+      graph_.mutable_node_splits()->Resize(nodes_.size(), v1::SPLIT_UNSPECIFIED);
+    }
+    if (!graph_.has_node_labels()) return;
+    v1::Labels& labels = *graph_.mutable_node_labels();
+    if (labels.counts().empty()) {
+      if (labels.codes_size() == nodes_.size()) return;
+      labels.mutable_counts()->Resize(labels.codes_size(), 1);
+    }
+    labels.mutable_counts()->Resize(nodes_.size(), 0);
+  }
+
+  const NetworkFiles& files_;
+  Graph& graph_;
+  Notes& notes_;
+  NodeIndex nodes_;
+};
+
+}  // namespace
+
+absl::StatusOr<Graph> ReadNetwork(const NetworkFiles& files, const ReadOptions& options,
+                                  Notes& notes) {
+  GK_RETURN_IF_ERROR(CheckFlags(files));
+  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, ReadGraphs(files.edges, &notes, options));
+  if (graphs.size() != 1) {
+    return Invalid(files.edges, " holds ", graphs.size(), " graphs, but --edges takes one network");
+  }
+  if (!files.nodes.empty() || !files.features.empty()) {
+    GK_RETURN_IF_ERROR(NetworkReader(files, graphs[0], notes).Read());
+  }
+  return std::move(graphs[0]);
+}
+
+}  // namespace graphkiln

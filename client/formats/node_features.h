@@ -1,0 +1,27 @@
+// Reads features, and puts their rows in the order of a network's nodes.
+#pragma once
+
+#include "client/formats/network.h"
+#include "client/formats/node_table.h"
+
+namespace graphkiln {
+
+// Empty unless the path ends in .npy or .mtx.
+absl::StatusOr<std::optional<v1::Features>> ReadMatrixFile(const std::string& path);
+
+uint32_t RowCount(const v1::Features& matrix);
+
+// The rows belong to the ids 0..n-1, and those that are new are added to `nodes`.
+absl::StatusOr<v1::Features> FeaturesOfMatrix(const v1::Features& matrix, NodeIndex& nodes,
+                                              Notes& notes);
+
+// The columns of a joined table that are features: those asked for, or else all that have no other
+// use.
+absl::StatusOr<std::vector<int>> FeatureColumns(const NodeTable& table, const NetworkFiles& files,
+                                                Notes& notes);
+
+absl::StatusOr<v1::Features> FeaturesOfTable(const NodeTable& table,
+                                             const std::vector<int>& columns,
+                                             const NodeIndex& nodes);
+
+}  // namespace graphkiln

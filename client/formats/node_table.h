@@ -1,0 +1,54 @@
+// A table with a row for each node, joined to a network by its ids.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+
+#include "client/formats/node_index.h"
+#include "client/formats/table.h"
+
+namespace graphkiln {
+
+// Errors and notes don't name the file.
+class NodeTable {
+ public:
+  // `columns` are names that the user gave, which show the header. `nodes` are the network's.
+  static absl::StatusOr<NodeTable> Open(std::string text, const std::vector<std::string>& columns,
+                                        const NodeIndex& nodes, Notes& notes);
+
+  const TextTable& table() const { return table_; }
+
+  // The first column with one of these plain names, or -1.
+  int Named(std::initializer_list<std::string_view> names) const;
+
+  // Picks the column of ids, which is `id_column` if that is given, and checks that they match the
+  // network's. Those that are new are added to `nodes`.
+  absl::Status Join(std::string_view id_column, NodeIndex& nodes, Notes& notes);
+
+  // Valid after Join.
+  int id_column() const { return id_column_; }
+  absl::Status ForEachNode(absl::FunctionRef<absl::Status(uint32_t, const Cells&)> visit) const;
+
+ private:
+  NodeTable(std::unique_ptr<std::string> text, TextTable table)
+      : text_(std::move(text)), table_(std::move(table)) {}
+
+  std::string SuggestIdColumn(const NodeIndex& nodes, uint32_t to_beat) const;
+
+  std::unique_ptr<std::string> text_;  // On the heap, so that a move leaves `table_` valid.
+  TextTable table_;
+  int id_column_ = -1;
+  std::vector<uint32_t> row_nodes_;
+};
+
+// How the distinct ids of a file compare with the network's nodes.
+struct Match {
+  uint32_t ids = 0;
+  uint32_t nodes = 0;
+  uint32_t shared = 0;
+
+  bool poor() const { return 2 * shared < std::min(ids, nodes); }
+  std::string Describe() const;
+};
+
+}  // namespace graphkiln

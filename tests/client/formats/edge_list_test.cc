@@ -1,0 +1,146 @@
+#include "absl/strings/str_join.h"
+#include "client/formats/graph_files.h"
+#include "tests/support/files.h"
+#include "tests/support/graphs.h"
+#include "tests/support/matchers.h"
+
+namespace graphkiln {
+namespace {
+
+using ::testing::Contains;
+using ::testing::HasSubstr;
+using ::testing::SizeIs;
+
+constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
+
+class EdgeListTest : public testing::Test {
+ protected:
+  // The edges, such as "a-b b-c" or "a>b:0.5", or else the error.
+  std::string Read(std::string_view text, const ReadOptions& options = {}) {
+    const auto graphs = ReadGraphs(folder_.Write("e.txt", text), &notes_, options);
+    if (!graphs.ok()) return std::string(graphs.status().message());
+    const Graph& graph = graphs->front();
+    std::vector<std::string> edges;
+    for (int i = 0; i < EdgeCount(graph); ++i) {
+      const auto [source, target] = EdgeAt(graph, i);
+      edges.push_back(NodeId(graph, source) + (graph.directed() ? ">" : "-") +
+                      NodeId(graph, target));
+      if (!graph.edge_weights().empty()) absl::StrAppend(&edges.back(), ":", graph.edge_weights(i));
+    }
+    return absl::StrJoin(edges, " ");
+  }
+
+  TempFolder folder_;
+  Notes notes_;
+};
+
+TEST_F(EdgeListTest, ReadsFilesAsPeopleSaveThem) {
+  for (const char* text : {
+           "1 2\n2 3",
+           "  1 \t 2 \r\n\r\n2\t3\r\n",
+           "\xEF\xBB\xBFSource;TARGET\r1;2\r;\r2;3\r",
+           "My network, 2024\n,\n\"from\",\"to\"\n\"1\", \"2\"\n2,3,\n",
+           "Edges of my network\n1 2\n# more\n2 3\n",
+           "person\tfriend\n1\t2\nperson\tfriend\n2\t3\n",
+           "note,target,source\n\"a,\nb\",2,1\n,3,2\n",
+           ",a,b\n0,1,2\n1,2,3\n",
+           "#source,target\n1,2\n2,3\n",
+           "1 2 {}\n2 3 {}\n",
+       }) {
+    EXPECT_EQ(Read(text), "1-2 2-3") << text;
+  }
+}
+
+TEST_F(EdgeListTest, ReadsWeights) {
+  for (const char* text :
+       {"1 2 0.5\n2 3 1", "1 2\t0.5\n2 3\t1", "1;2;0,5\n2;3;1", "Weight,a,b\n.5,1,2\n1e0,2,3",
+        "1 2 {'weight': 0.5}\n2 3 {}", "% sym posweighted\n1 2 0.5 999999999\n2 3 1 999999999"}) {
+    EXPECT_EQ(Read(text), "1-2:0.5 2-3:1") << text;
+  }
+  EXPECT_EQ(Read("1 2 0.5", {.weight_column = "none"}), "1-2");
+}
+
+TEST_F(EdgeListTest, IdsAreText) {
+  EXPECT_EQ(Read("007 7\n7 1000000000000"), "007-7 7-1000000000000");
+  EXPECT_EQ(Read("New York,\"a \"\"b\"\"\"\nNew York,c"), "New York-a \"b\" New York-c");
+  EXPECT_EQ(Read("% bip unweighted\n1 1\n2 1"), "L1-R1 L2-R1");
+  EXPECT_EQ(Read("1,2.0\n2,3.0"), "1-2.0 2-3.0");
+  EXPECT_THAT(notes_, Contains(HasSubstr("are different nodes")));
+}
+
+TEST_F(EdgeListTest, NeverGuessesColumns) {
+  for (const char* text : {"user,item,rating,timestamp\n1,2,5,964982703", "1 2 5 964982703",
+                           "1 2 964982703", "head,relation,tail\na,likes,b\nb,likes,c",
+                           "a\tlikes\tb\nb\tlikes\tc", "1 0 2\n2 0 3\n3 0 4", "id,label\n1,2"}) {
+    EXPECT_THAT(Read(text), HasSubstr("give --source-column and --target-column")) << text;
+  }
+  EXPECT_EQ(Read("head,relation,tail\na,likes,b", {"HEAD", "3"}), "a-b");
+  EXPECT_THAT(notes_, Contains(HasSubstr("columns not read: \"relation\"")));
+  EXPECT_EQ(Read("1 2 5 964982703", {"2", "1", "3"}), "2-1:5");
+  EXPECT_THAT(Read("a,b\n1,2", {"c"}), HasSubstr("the columns are \"a\", \"b\""));
+}
+
+TEST_F(EdgeListTest, AHeaderNeverBecomesAnEdge) {
+  constexpr std::string_view kText = "person,friend\nann,bo\n";
+  EXPECT_THAT(Read(kText), HasSubstr("line 1: \"person\" and \"friend\" could be a header"));
+  EXPECT_EQ(Read(kText, {.header = true}), "ann-bo");
+  EXPECT_EQ(Read(kText, {.header = false}), "person-friend ann-bo");
+  EXPECT_EQ(Read("ann,bo\nbo,cy"), "ann-bo bo-cy");
+  EXPECT_THAT(Read("a,b\n1,a\n2,3"), HasSubstr("is also a node"));
+}
+
+TEST_F(EdgeListTest, FollowsTheDeclaredDirection) {
+  EXPECT_EQ(Read("# Directed graph\n1 2\n2 3"), "1>2 2>3");
+  EXPECT_EQ(Read("# Directed graph\n1 2\n2 1"), "1-2 2-1");
+  EXPECT_EQ(Read("# Directed graph\n1 2\n2 1", {.directed = true}), "1>2 2>1");
+  EXPECT_EQ(Read("% asym unweighted\n1 2\n2 1"), "1>2 2>1");
+  EXPECT_EQ(Read("% asym unweighted\n1 2", {.directed = false}), "1-2");
+}
+
+TEST_F(EdgeListTest, ErrorsNameTheLine) {
+  EXPECT_THAT(Read("1 2\n2 3\n4\n5 6"), HasSubstr("e.txt: line 3: \"4\" has 1 values"));
+  EXPECT_THAT(Read("1,2\n2,3\n,4"), HasSubstr("line 3: an edge needs two ids"));
+  EXPECT_THAT(Read(",2,5\n2,3,5"), HasSubstr("line 1: an edge needs two ids"));
+  EXPECT_THAT(Read("1 2 3\n2 3 nan"), HasSubstr("line 2: column 3 has \"nan\""));
+  EXPECT_THAT(Read("1,2\n\"3,4"), HasSubstr("line 2: a quote is never closed"));
+  EXPECT_THAT(Read("1,2\n#tag,4"), HasSubstr("line 2: \"#tag,4\" could be a comment"));
+  EXPECT_THAT(Read("1,2\ncaf\xE9,4"), HasSubstr("line 2: \"\\xe9\" isn't UTF-8"));
+}
+
+TEST_F(EdgeListTest, WritingLosesNothing) {
+  Graph mutual = MakeGraph(2, {{0, 1}, {1, 0}});
+  mutual.set_directed(true);
+  const auto text = folder_.path() / "out.edges";
+  const auto csv = folder_.path() / "out.csv";
+  ASSERT_OK(WriteGraphs({&mutual, 1}, text));
+  EXPECT_EQ(Read(FileContents(text)), "0>1 1>0");
+  EXPECT_THAT(WriteGraphs({&mutual, 1}, csv), FailsWith(kInvalid, "direction, which .csv can't"));
+  EXPECT_THAT(WriteGraphs(std::vector{MakeGraph(3, {{0, 1}})}, text),
+              FailsWith(kInvalid, "isolated nodes, which .edges can't"));
+  EXPECT_THAT(WriteGraphs(std::vector(2, CycleGraph(3)), csv), FailsWith(kInvalid, "one graph"));
+
+  Graph named = MakeGraph(2, {{0, 1}});
+  named.add_node_ids("=1+1");
+  named.add_node_ids("#a, \"b\"");
+  ASSERT_OK(WriteGraphs({&named, 1}, csv));
+  EXPECT_EQ(FileContents(csv), "source,target\n\"'=1+1\",\"#a, \"\"b\"\"\"\n");
+  EXPECT_EQ(Read(FileContents(csv)), "=1+1-#a, \"b\"");
+  EXPECT_THAT(WriteGraphs({&named, 1}, text), FailsWith(kInvalid, "use .csv"));
+}
+
+TEST_F(EdgeListTest, OtherTextInAFolderIsNoGraph) {
+  folder_.Write("README.txt", "1 2");
+  folder_.Write("a.txt", "1 2");
+  folder_.Write("b.csv", "1,2");
+  ASSERT_OK_AND_ASSIGN(auto graphs, ReadGraphs(folder_.path(), &notes_));
+  EXPECT_THAT(graphs, SizeIs(2));
+  EXPECT_THAT(notes_, Contains(HasSubstr("read as edge lists: a.txt, b.csv")));
+  EXPECT_THAT(notes_, Contains(HasSubstr("README.txt: not read")));
+  folder_.Write("c.g6", "A_");
+  ASSERT_OK_AND_ASSIGN(graphs, ReadGraphs(folder_.path(), &notes_));
+  EXPECT_THAT(graphs, SizeIs(1));
+  EXPECT_THAT(notes_, Contains(HasSubstr("b.csv: not read")));
+}
+
+}  // namespace
+}  // namespace graphkiln

@@ -1,0 +1,83 @@
+#include "client/formats/network.h"
+
+#include "models/graph/validate.h"
+#include "tests/support/files.h"
+#include "tests/support/matchers.h"
+
+namespace graphkiln {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
+
+class NetworkTest : public testing::Test {
+ protected:
+  absl::StatusOr<Graph> Read(std::string_view nodes, std::string_view features = "") {
+    const std::string name = features.starts_with('%') ? "x.mtx" : "x.csv";
+    files_.nodes = nodes.empty() ? "" : folder_.Write("nodes.csv", nodes);
+    files_.features = features.empty() ? "" : folder_.Write(name, features);
+    GK_ASSIGN_OR_RETURN(Graph graph, ReadNetwork(files_, {}, notes_));
+    GK_RETURN_IF_ERROR(ValidateGraph(graph));
+    return graph;
+  }
+
+  TempFolder folder_;
+  NetworkFiles files_{.edges = folder_.Write("edges.csv", "source,target\n3,1\n1,0\n")};
+  Notes notes_;
+};
+
+TEST_F(NetworkTest, JoinsLabelsAndSplitsByIds) {
+  ASSERT_OK_AND_ASSIGN(const Graph graph,
+                       Read("Title\nSplit,ID,Label\ntest,0,a\nval,1,b\nval,1,a\nval,1,a\n,x,\n"));
+  EXPECT_THAT(graph.node_ids(), ElementsAre("3", "1", "0", "x"));
+  EXPECT_THAT(graph.node_labels().names(), ElementsAre("b", "a"));
+  EXPECT_THAT(graph.node_labels().counts(), ElementsAre(0, 2, 1, 0));
+  EXPECT_THAT(graph.node_labels().codes(), ElementsAre(0, 1, 1));
+  EXPECT_THAT(graph.node_splits(), ElementsAre(0, v1::SPLIT_VALIDATION, v1::SPLIT_TEST, 0));
+  EXPECT_THAT(notes_, Contains(HasSubstr("2 of its 3 ids are among the network's 3 nodes")));
+}
+
+TEST_F(NetworkTest, MatrixRowsBelongToTheirNumbers) {
+  ASSERT_OK_AND_ASSIGN(const Graph graph, Read("0,a\n1,a\n3,b",
+                                               "%%MatrixMarket matrix coordinate real general\n"
+                                               "4 9 4\n1 9 1\n4 2 2\n3 1 3\n4 2 2\n"));
+  EXPECT_THAT(graph.node_ids(), ElementsAre("3", "1", "0", "2"));
+  EXPECT_THAT(graph.node_features().row_sizes(), ElementsAre(1, 0, 1, 1));
+  EXPECT_THAT(graph.node_features().columns(), ElementsAre(1, 8, 0));
+  EXPECT_THAT(graph.node_features().values(), ElementsAre(4, 1, 3));
+  EXPECT_THAT(graph.node_labels().counts(), ElementsAre(1, 1, 1, 0));
+}
+
+TEST_F(NetworkTest, ATableOfFeaturesLeavesOutTheLabel) {
+  constexpr std::string_view kTable =
+      "age,id,label,paid,remark\n5,0,1,True,new\n6,1,0,false,\n7,3,1,1,\n";
+  ASSERT_OK_AND_ASSIGN(Graph graph, Read("", kTable));
+  EXPECT_THAT(graph.node_features().column_names(), ElementsAre("age", "paid"));
+  EXPECT_THAT(graph.node_features().values(), ElementsAre(7, 1, 6, 0, 5, 1));
+  files_.feature_columns = {"AGE"};
+  ASSERT_OK_AND_ASSIGN(graph, Read(kTable));
+  EXPECT_THAT(graph.node_features().values(), ElementsAre(7, 6, 5));
+}
+
+TEST_F(NetworkTest, RefusesIdsThatDoNotJoin) {
+  EXPECT_THAT(Read("id,n\n70,0\n80,1\n90,3"), FailsWith(kInvalid, "try --id-column \"n\""));
+  EXPECT_THAT(Read("id,n\n1,0\n2,1\n3,3"), FailsWith(kInvalid, "try --id-column \"n\""));
+  EXPECT_THAT(Read("id,label\n00,a\n01,a"), FailsWith(kInvalid, "its first is \"00\""));
+  EXPECT_THAT(Read("", "id,x\n0,5\n1,5"), FailsWith(kInvalid, "1 of the 3 nodes, such as \"3\""));
+  EXPECT_THAT(Read("", "%%MatrixMarket matrix array real general\n3 1\n1\n2\n3"),
+              FailsWith(kInvalid, "belong to the ids 0 to 2"));
+}
+
+TEST_F(NetworkTest, RefusesConflictsAndGaps) {
+  EXPECT_THAT(Read("id,split\n0,test\n0,train"), FailsWith(kInvalid, "line 3: the id \"0\""));
+  EXPECT_THAT(Read("id,split\n0,tset"), FailsWith(kInvalid, "must be train, val, test or none"));
+  EXPECT_OK(Read("", "id,x\n0,5\n1,5\n3,5\n1,5"));
+  EXPECT_THAT(Read("", "id,x\n0,5\n1,5\n3,5\n1,6"), FailsWith(kInvalid, "x.csv: line 5: the id"));
+  EXPECT_THAT(Read("", "id,x\n0,5\n1,\n3,5"), FailsWith(kInvalid, "line 3: column \"x\" has \"\""));
+}
+
+}  // namespace
+}  // namespace graphkiln
