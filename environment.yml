@@ -2,7 +2,6 @@
 name: graphkiln
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - cxx-compiler=2
   - cmake>=3.25

@@ -2,7 +2,6 @@
 name: graphkiln-tools
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.12
   - pytorch=2.10.0=cpu*
