@@ -1,6 +1,6 @@
 graphkiln_library(graphrnn
   SOURCES
-    base_model.cc corpus.cc family.cc frontier_network.cc generator.cc known_graphs.cc learner.cc loss.cc
+    base_model.cc calibration.cc corpus.cc family.cc finish.cc frontier_network.cc generator.cc known_graphs.cc learner.cc loss.cc
     order.cc outline_prior.cc paper_network.cc probe.cc recipe.cc sampler.cc scoring.cc
     script_network.cc start_trial.cc teacher.cc trainer.cc
   DEPS graphkiln::checkpoint graphkiln::generator graphkiln::layers graphkiln::training)

@@ -56,7 +56,8 @@ class GraphRnn::SampleDraft final : public Draft {
     graph_random_ = request_random_.Fork(index);
     draws_ = 0;
     done_ = false;
-    Draw();
+    // Even a small request then has the training set's mix of sizes.
+    Draw(request_random_.Evenly(index));
   }
 
   bool done() const override { return done_; }
@@ -70,7 +71,7 @@ class GraphRnn::SampleDraft final : public Draft {
     const bool wanted = !novel_ || !model_.known_.Contains(Adjacency(graph));
     done_ = wanted || draws_ == kDrawsForNovelty;
     if (!done_) {
-      Draw();
+      Draw(graph_random_.Uniform());
     } else if (wanted) {
       result_ = std::move(graph);
     } else {
@@ -82,10 +83,9 @@ class GraphRnn::SampleDraft final : public Draft {
   }
 
  private:
-  void Draw() {
-    Random random = graph_random_.Fork(draws_++);
-    const Outline outline = model_.prior_.Draw(random);
-    sample_ = Sample(model_.design_, outline, workspace_.storage(), random);
+  void Draw(double outline_quantile) {
+    sample_ = Sample(model_.design_, model_.prior_.At(outline_quantile), workspace_.storage(),
+                     graph_random_.Fork(draws_++));
   }
 
   const GraphRnn& model_;

@@ -9,7 +9,7 @@
 #include "models/graph/isomorphism.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/base_model.h"
-#include "models/graphrnn/generator.h"
+#include "models/graphrnn/finish.h"
 #include "models/graphrnn/recipe.h"
 #include "models/graphrnn/start_trial.h"
 #include "models/graphrnn/trainer.h"
@@ -17,7 +17,7 @@
 namespace graphkiln::graphrnn {
 namespace {
 
-enum Stream { kSplit, kTrial, kWindow, kWeights, kTraining, kCopies };
+enum Stream { kSplit, kTrial, kWindow, kWeights, kTraining, kFinish };
 
 std::string_view DescribeStart(v1::StartRule start) {
   if (start == v1::START_RULE_RANDOM) return "a random node";
@@ -81,23 +81,14 @@ class GraphRnnLearner final : public Learner {
   }
 
   absl::StatusOr<std::string> Export(v1::Manifest manifest) override {
-    const Design design = DesignOf(options_);
-    const std::shared_ptr<FusedNetwork> network = NewFusedNetwork(design);
-    std::ranges::copy(trainer_->optimizer().best(), network->parameters().values().begin());
-    manifest.set_network(NetworkName(design.head));
     manifest.mutable_notes()->Assign(notes_.begin(), notes_.end());
     *manifest.mutable_graphrnn()->mutable_options() = options_;
-    if (design.head == Head::kFrontier) {
-      std::vector<Outline> outlines;
-      outlines.reserve(corpus_.training.size());
-      for (const int index : corpus_.training) outlines.push_back(corpus_.examples[index].outline);
-      RecordOutlines(outlines, *manifest.mutable_graphrnn());
-    }
-    GK_RETURN_IF_ERROR(MeasureCopying(GraphRnn(manifest, {}, network, {}), manifest));
-    return WriteCheckpoint({std::move(manifest),
-                            network->Source(),
-                            network->parameters().Export(),
-                            {{KnownGraphs::kFile, known_.Serialize()}}});
+    const bool is_preview = manifest.history().rbegin()->fraction_done() < 1;
+    GK_ASSIGN_OR_RETURN(CheckpointParts parts,
+                        FinishModel(std::move(manifest), trainer_->optimizer().best(), corpus_,
+                                    known_, random_.Fork(kFinish)));
+    if (!is_preview) host_.ReportNote(*parts.manifest.notes().rbegin());
+    return WriteCheckpoint(std::move(parts));
   }
 
  private:
@@ -145,23 +136,6 @@ class GraphRnnLearner final : public Learner {
                                                       random_.Fork(kWindow)));
       options_.set_window(window);
       Note("the window is %d nodes, and every edge fits in it", window);
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status MeasureCopying(const Generator& generator, v1::Manifest& manifest) const {
-    // Fewer samples of large graphs, which can take time in the square of their size.
-    const int64_t nodes = input_.data.max_nodes();
-    const int64_t work = input_.data.max_edges() + nodes * nodes / 100;
-    const int count = static_cast<int>(std::clamp<int64_t>(1'000'000 / (1 + work), 2, 256));
-    GK_ASSIGN_OR_RETURN(const std::vector<Graph> samples,
-                        SampleGraphs(generator, count, random_.Fork(kCopies).Bits()));
-    const auto copies = std::ranges::count_if(
-        samples, [&](const Graph& sample) { return known_.Contains(Adjacency(sample)); });
-    (*manifest.mutable_scores())["copy_rate"] = static_cast<double>(copies) / count;
-    manifest.add_notes(absl::StrFormat("%d of %d samples copy a training graph", copies, count));
-    if (manifest.history().rbegin()->fraction_done() >= 1) {
-      host_.ReportNote(*manifest.notes().rbegin());
     }
     return absl::OkStatus();
   }

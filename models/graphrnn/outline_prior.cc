@@ -48,8 +48,8 @@ OutlinePrior::OutlinePrior(const v1::GraphRnnManifest& manifest) {
   }
 }
 
-Outline OutlinePrior::Draw(Random& random) const {
-  const auto found = std::ranges::upper_bound(cumulative_, random.Uniform() * cumulative_.back());
+Outline OutlinePrior::At(double quantile) const {
+  const auto found = std::ranges::upper_bound(cumulative_, quantile * cumulative_.back());
   return choices_[found - cumulative_.begin()].outline;
 }
 

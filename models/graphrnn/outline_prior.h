@@ -6,7 +6,6 @@
 #include "graphkiln/v1/graphrnn.pb.h"
 #include "models/graph/adjacency.h"
 #include "models/graphrnn/outline.h"
-#include "models/kernels/random.h"
 
 namespace graphkiln::graphrnn {
 
@@ -26,7 +25,8 @@ class OutlinePrior {
 
   explicit OutlinePrior(const v1::GraphRnnManifest& manifest);
 
-  Outline Draw(Random& random) const;
+  // The outline at this point of [0, 1), along which they lie in order of size.
+  Outline At(double quantile) const;
 
   // The outline that is most likely to lead to a graph like this one.
   const Choice& Nearest(const Outline& outline) const;

@@ -30,7 +30,13 @@ class Random {
   GK_HOST_DEVICE constexpr uint64_t Bits() { return Mix64(counter_ += kStride); }
 
   // In [0, 1).
-  GK_HOST_DEVICE constexpr double Uniform() { return static_cast<double>(Bits() >> 11) * 0x1p-53; }
+  GK_HOST_DEVICE constexpr double Uniform() { return ToUnit(Bits()); }
+
+  // Point `index` of a sequence in [0, 1). Each is uniform, but any run of them is spread far more
+  // evenly than independent draws: they step by the golden ratio. This stream is left as it is.
+  GK_HOST_DEVICE constexpr double Evenly(uint64_t index) const {
+    return ToUnit(Mix64(counter_) + index * kStride);
+  }
 
   // In [0, bound).
   GK_HOST_DEVICE constexpr int Below(int bound) { return static_cast<int>(Uniform() * bound); }
@@ -43,7 +49,11 @@ class Random {
   }
 
  private:
-  static constexpr uint64_t kStride = 0x9e3779b97f4a7c15;
+  static constexpr uint64_t kStride = 0x9e3779b97f4a7c15;  // 2^64 over the golden ratio.
+
+  GK_HOST_DEVICE static constexpr double ToUnit(uint64_t bits) {
+    return static_cast<double>(bits >> 11) * 0x1p-53;
+  }
 
   uint64_t counter_;
 };

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "graphkiln/v1/model.pb.h"
+#include "models/checkpoint/checkpoint.h"
+#include "models/graphrnn/corpus.h"
+#include "models/graphrnn/known_graphs.h"
+
+namespace graphkiln::graphrnn {
+
+// Makes trained weights into a checkpoint: records the outlines, calibrates, and measures how often
+// samples copy a training graph, which becomes the last note. `manifest` has its options and
+// history.
+absl::StatusOr<CheckpointParts> FinishModel(v1::Manifest manifest, std::span<const float> weights,
+                                            const Corpus& corpus, const KnownGraphs& known,
+                                            Random random);
+
+}  // namespace graphkiln::graphrnn

@@ -1,0 +1,48 @@
+#include "models/graphrnn/calibration.h"
+
+#include <cmath>
+
+#include "tests/support/graphs.h"
+#include "tests/support/matchers.h"
+
+namespace graphkiln::graphrnn {
+namespace {
+
+// A generator whose every link has the logit weight + bias.
+double LinkProbability(const NamedArrays& weights) {
+  const double logit =
+      weights.at("link_output_weight").values[0] + weights.at("link_output_bias").values[0];
+  return 1 / (1 + std::exp(-logit));
+}
+
+std::vector<Graph> RandomGraphs(double probability, uint64_t seed) {
+  Random random(seed);
+  std::vector<Graph> graphs(300);
+  for (Graph& graph : graphs) graph = RandomGraph(40, probability, random);
+  return graphs;
+}
+
+TEST(CalibrationTest, TakesOutADriftAndAddsNone) {
+  const NamedArrays weights = {{"link_output_weight", {{1}, {-1}}},
+                               {"link_output_bias", {{1}, {0}}}};
+  const auto sample_with = [](const NamedArrays& with) {
+    return RandomGraphs(LinkProbability(with), 1);
+  };
+  for (const double drift : {-0.03, 0.0, 0.03}) {
+    const double wanted = LinkProbability(weights) + drift;
+    const Corpus corpus = MakeCorpus(RandomGraphs(wanted, 2), Random());
+    ASSERT_OK_AND_ASSIGN(const NamedArrays calibrated, Calibrate(weights, corpus, sample_with));
+    EXPECT_NEAR(LinkProbability(calibrated), wanted, 0.005);
+  }
+}
+
+TEST(OutlineQuantileTest, EvenPointsLeaveNoPartOfTheRangeShort) {
+  std::vector<int> tenths(10);
+  for (int index = 0; index < 100; ++index)
+    ++tenths[static_cast<int>(10 * Random(3).Evenly(index))];
+  EXPECT_THAT(tenths, ::testing::Each(::testing::AllOf(::testing::Ge(8), ::testing::Le(12))));
+  EXPECT_NE(Random(3).Evenly(0), Random(4).Evenly(0));
+}
+
+}  // namespace
+}  // namespace graphkiln::graphrnn
