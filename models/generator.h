@@ -57,7 +57,7 @@ class Generator : public Model {
   // The sorted InvariantHash of each graph that it learned from, if the checkpoint records them.
   virtual std::span<const uint64_t> training_hashes() const { return {}; }
 
-  // Averages over `orders` node orders, drawn from the seed. Keeps no reference to the graph.
+  // Sums over `orders` node orders, drawn from the seed. Keeps no reference to the graph.
   virtual std::unique_ptr<Scoring> NewScoring(const Graph& graph, int orders,
                                               uint64_t seed) const = 0;
 };

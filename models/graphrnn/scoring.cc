@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/limits.h"
@@ -26,6 +27,18 @@ std::string FindObstacle(const Graph& graph, const v1::GraphRnnOptions& options)
     return "the graph is directed, and the model makes undirected graphs";
   }
   return "";
+}
+
+// Orders that differ by a symmetry of the graph give one adjacency matrix, and so the same choices.
+uint64_t HashMatrix(const Adjacency& graph, const Order& order) {
+  uint64_t hash = 0;
+  for (int node = 0; node < graph.node_count(); ++node) {
+    const uint64_t row = order.positions[node];
+    for (const int neighbor : graph.neighbors(node)) {
+      hash += Mix64(row * graph.node_count() + order.positions[neighbor]);
+    }
+  }
+  return hash;
 }
 
 class Refusal final : public Scoring {
@@ -74,7 +87,7 @@ class Estimate final : public Scoring {
     transcript_.EndRun();
     const Value state{.rows = 1, .width = static_cast<int>(state_.size()), .data = {state_.data()}};
     GK_ASSIGN_OR_RETURN(const double loss, Loss(network_, design_, transcript_, state, tape));
-    log_weights_.back() -= loss;
+    log_probabilities_.back() -= loss;
     if (teacher_->done()) teacher_.reset();
     return absl::OkStatus();
   }
@@ -83,30 +96,31 @@ class Estimate final : public Scoring {
     const int nodes = graph_.node_count();
     v1::GraphScore score;
     score.set_nodes(nodes);
-    if (log_weights_.empty()) {
+    if (log_probabilities_.empty()) {
       score.set_reason(absl::StrFormat(
           "in each order tried, an edge reaches beyond the model's window of %d nodes; the "
           "frontier head has no window",
           design_.window));
       return score;
     }
-    const double largest = std::ranges::max(log_weights_);
+    const double largest = std::ranges::max(log_probabilities_);
     double sum = 0;
-    for (const double log_weight : log_weights_) sum += std::exp(log_weight - largest);
-    double log_likelihood = largest + std::log(outline_.probability * sum / orders_);
-    for (int i = 2; i <= nodes; ++i) log_likelihood -= std::log(i);
+    for (const double log_probability : log_probabilities_)
+      sum += std::exp(log_probability - largest);
+    const double log_likelihood = largest + std::log(outline_.probability * sum);
     score.set_log_likelihood(log_likelihood);
     score.set_log_likelihood_per_node(log_likelihood / nodes);
     return score;
   }
 
  private:
-  // An order that doesn't fit the window has probability 0, and adds nothing to the sum.
+  // An order that doesn't fit the window has probability 0, and a repeat has been counted.
   void StartOrder() {
     ++drawn_;
     Order order = DrawOrder(graph_, rule_, random_);
     if (design_.window > 0 && Bandwidth(graph_, order) > design_.window) return;
-    log_weights_.push_back(-order.log_probability);
+    if (!seen_.insert(HashMatrix(graph_, order)).second) return;
+    log_probabilities_.push_back(0);
     state_.assign(kernels::PadWidth(network_.state_width()), 0);
     teacher_.emplace(graph_, std::move(order), design_, outline_.outline);
   }
@@ -119,7 +133,8 @@ class Estimate final : public Scoring {
   int orders_;
   Random random_;
   int drawn_ = 0;
-  std::vector<double> log_weights_;
+  absl::flat_hash_set<uint64_t> seen_;
+  std::vector<double> log_probabilities_;
   std::optional<Teacher> teacher_;
   Transcript transcript_;
   std::vector<float> state_;

@@ -9,8 +9,8 @@
 
 namespace graphkiln::graphrnn {
 
-// Estimates a graph's likelihood by importance sampling over its node orders. docs/models.md gives
-// the formula. The network and the prior must outlive the result.
+// Bounds a graph's likelihood by adding up the different ways to build it that some random orders
+// give. The network and the prior must outlive the result.
 std::unique_ptr<Scoring> StartScoring(const Network& network, const v1::GraphRnnOptions& options,
                                       const OutlinePrior& prior, const Graph& graph, int orders,
                                       uint64_t seed);

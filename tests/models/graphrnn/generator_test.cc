@@ -71,17 +71,14 @@ TEST_P(GeneratorTest, ScoresAreTheChanceOfSamplingTheGraph) {
   constexpr int kSamples = 60'000;
   const auto generator = Load(parts);
   ASSERT_OK_AND_ASSIGN(const auto samples, SampleGraphs(*generator, kSamples, 1, Limits(4)));
-  // With the number of ways to number each one's nodes.
-  const std::vector<std::pair<Graph, int>> cases = {
-      {StarGraph(3), 3}, {CycleGraph(4), 3}, {MakeGraph(4, {{0, 1}, {1, 2}, {2, 0}, {2, 3}}), 12}};
-  for (const auto& [graph, numberings] : cases) {
+  for (const Graph& graph :
+       {StarGraph(3), CycleGraph(4), MakeGraph(4, {{0, 1}, {1, 2}, {2, 0}, {2, 3}})}) {
     const Adjacency wanted(graph);
     const auto count = std::ranges::count_if(samples, [&](const Graph& sample) {
       return !sample.cut_short() && Isomorphic(Adjacency(sample), wanted);
     });
-    const double expected =
-        kSamples * numberings * std::exp(Score(*generator, graph, 1024).log_likelihood());
-    EXPECT_NEAR(count, expected, 5 * std::sqrt(expected) + 0.05 * expected);
+    const double expected = kSamples * std::exp(Score(*generator, graph, 1024).log_likelihood());
+    EXPECT_NEAR(count, expected, 5 * std::sqrt(expected));
   }
 }
 
