@@ -7,5 +7,6 @@ add_subdirectory(layers)
 add_subdirectory(pretrained)
 add_subdirectory(training)
 
+graphkiln_library(embedder SOURCES embedder.cc DEPS graphkiln::graph)
 graphkiln_library(generator SOURCES generator.cc DEPS graphkiln::graph)
 graphkiln_library(families SOURCES families.cc DEPS graphkiln::graphrnn)

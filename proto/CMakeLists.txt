@@ -1,6 +1,18 @@
 # Messages and services are separate libraries, so that models/ can't reach gRPC.
 set(GRAPHKILN_MESSAGE_PROTOS
-  dataset evaluation graph graph_service graphrnn job model snapshot store_service training)
+  dataset
+  embedding
+  evaluation
+  graph
+  graph_service
+  graphrnn
+  graphsage
+  job
+  model
+  snapshot
+  store_service
+  training
+)
 set(GRAPHKILN_SERVICE_PROTOS graph_service store_service)
 
 function(graphkiln_proto_library name protos)

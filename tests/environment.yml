@@ -9,6 +9,14 @@ dependencies:
   - scipy=1
   - networkx=3
   - pyarrow=24
+  - pandas=3
+  - scikit-learn=1
+  - pytorch_geometric=2.7
+  - gensim=4
+  - rdkit
+  - grpcio=1.78
+  - grpcio-tools=1.78
+  - tqdm
   - pytest=9
   - grpcurl=1.9
   - buf=1.66

@@ -9,6 +9,17 @@
 
 namespace graphkiln {
 
+// How a run is paced, in steps.
+struct Pace {
+  uint64_t warm_up = 50;
+  // The least between two validations.
+  uint64_t validation_gap = 50;
+  // The least that the run goes on for with no gain in validation. With 0 it never stops early.
+  uint64_t patience = 5000;
+  // If not 0, the length of a run whose options give no steps. It may still end sooner.
+  uint64_t planned_steps = 0;
+};
+
 // A model in training, as the loop sees it. It draws its random numbers from the seed and the step
 // alone, so that a resumed run goes on exactly as an unbroken one would.
 class Learner {
@@ -17,6 +28,9 @@ class Learner {
 
   // Called once, first: with what Save returned, or with nothing to begin afresh.
   virtual absl::Status Start(std::string_view saved) = 0;
+
+  // Asked once it has started.
+  virtual Pace pace() const { return {}; }
 
   // Takes step number `step`, at this share of the peak learning rate. Returns the batch's loss.
   virtual absl::StatusOr<double> Step(uint64_t step, double rate) = 0;

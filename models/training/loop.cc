@@ -34,16 +34,9 @@ class Every {
 
 class Run {
  public:
-  Run(Learner& learner, v1::Manifest manifest, TrainingHost& host)
-      : learner_(learner), manifest_(std::move(manifest)), host_(host) {}
-
-  absl::Status Start(std::string_view snapshot) {
-    if (!snapshot.empty() &&
-        (!state_.ParseFromString(snapshot) || state_.format_version() != kSnapshotFormat)) {
-      return absl::DataLossError("the job's snapshot is damaged, or from a newer server");
-    }
-    return learner_.Start(state_.learner());
-  }
+  // The learner has started.
+  Run(Learner& learner, v1::Manifest manifest, v1::TrainingSnapshot state, TrainingHost& host)
+      : learner_(learner), manifest_(std::move(manifest)), host_(host), state_(std::move(state)) {}
 
   absl::StatusOr<std::string> ToTheEnd(absl::Duration start) {
     const v1::TrainingOptions& options = manifest_.training();
@@ -129,7 +122,7 @@ class Run {
   v1::Manifest manifest_;
   TrainingHost& host_;
   v1::TrainingSnapshot state_;
-  Schedule schedule_{manifest_.training(), state_};
+  Schedule schedule_{manifest_.training(), learner_.pace(), state_};
 };
 
 absl::Status CheckAtLeast(std::string_view field, const google::protobuf::Duration& duration,
@@ -158,9 +151,13 @@ absl::StatusOr<std::string> RunTraining(Learner& learner, v1::Manifest manifest,
   if (const absl::Duration budget = TimeBudget(options); budget != absl::InfiniteDuration()) {
     *options.mutable_time_budget() = ToProto(budget);
   }
-  Run run(learner, std::move(manifest), host);
-  GK_RETURN_IF_ERROR(run.Start(snapshot));
-  return run.ToTheEnd(start);
+  v1::TrainingSnapshot state;
+  if (!snapshot.empty() &&
+      (!state.ParseFromString(snapshot) || state.format_version() != kSnapshotFormat)) {
+    return absl::DataLossError("the job's snapshot is damaged, or from a newer server");
+  }
+  GK_RETURN_IF_ERROR(learner.Start(state.learner()));
+  return Run(learner, std::move(manifest), std::move(state), host).ToTheEnd(start);
 }
 
 }  // namespace graphkiln

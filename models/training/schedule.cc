@@ -8,9 +8,6 @@
 namespace graphkiln {
 namespace {
 
-constexpr double kWarmUpSteps = 50;
-constexpr uint64_t kLeastStepsBetweenValidations = 50;
-constexpr uint64_t kLeastPatience = 5000;
 constexpr double kLeastRelativeGain = 1e-4;
 constexpr double kLeastGain = 1e-5;
 
@@ -29,10 +26,18 @@ absl::Duration TimeBudget(const v1::TrainingOptions& options) {
   return options.steps() == 0 ? absl::Minutes(10) : absl::InfiniteDuration();
 }
 
-double WarmUp(uint64_t step) { return std::min(1.0, static_cast<double>(step + 1) / kWarmUpSteps); }
+double WarmUp(uint64_t step, const Pace& pace) {
+  return step < pace.warm_up ? static_cast<double>(step + 1) / static_cast<double>(pace.warm_up)
+                             : 1;
+}
 
-Schedule::Schedule(const v1::TrainingOptions& options, v1::TrainingSnapshot& state)
-    : steps_(options.steps()), time_budget_(TimeBudget(options)), state_(state) {}
+Schedule::Schedule(const v1::TrainingOptions& options, const Pace& pace,
+                   v1::TrainingSnapshot& state)
+    : pace_(pace),
+      may_stop_early_(options.steps() == 0 && pace.patience > 0),
+      steps_(options.steps() == 0 ? pace.planned_steps : options.steps()),
+      time_budget_(TimeBudget(options)),
+      state_(state) {}
 
 double Schedule::BudgetUsed() const {
   const double of_steps =
@@ -54,13 +59,13 @@ double Schedule::FractionDone() const {
 }
 
 double Schedule::Rate() const {
-  return WarmUp(state_.progress().step()) * (1 - BudgetUsed()) * (1 - CooldownUsed());
+  return WarmUp(state_.progress().step(), pace_) * (1 - BudgetUsed()) * (1 - CooldownUsed());
 }
 
 bool Schedule::ValidationIsDue() const {
   // The gaps widen with the run, which bounds both their cost and the history's length.
   const uint64_t last = state_.history().empty() ? 0 : state_.history().rbegin()->step();
-  return state_.progress().step() >= last + std::max(kLeastStepsBetweenValidations, last / 20);
+  return state_.progress().step() >= last + std::max(pace_.validation_gap, last / 20);
 }
 
 void Schedule::RecordValidation(double loss) {
@@ -70,11 +75,11 @@ void Schedule::RecordValidation(double loss) {
     state_.set_improved_at_step(step);
     state_.set_improved_to(loss);
   }
-  const uint64_t patience = std::max(kLeastPatience, state_.improved_at_step() / 2);
-  if (steps_ == 0 && state_.cooldown_to_step() == 0 &&
+  const uint64_t patience = std::max(pace_.patience, state_.improved_at_step() / 2);
+  if (may_stop_early_ && state_.cooldown_to_step() == 0 &&
       step >= state_.improved_at_step() + patience) {
     state_.set_cooldown_from_step(step);
-    state_.set_cooldown_to_step(step + step / 4);
+    state_.set_cooldown_to_step(step + std::max<uint64_t>(1, step / 4));
   }
 }
 

@@ -4,6 +4,7 @@
 #include "google/protobuf/duration.pb.h"
 #include "graphkiln/v1/snapshot.pb.h"
 #include "graphkiln/v1/training.pb.h"
+#include "models/training/learner.h"
 
 namespace graphkiln {
 
@@ -17,7 +18,7 @@ google::protobuf::Duration ToProto(absl::Duration duration);
 absl::Duration TimeBudget(const v1::TrainingOptions& options);
 
 // The share of the learning rate to use while the optimiser's moments settle.
-double WarmUp(uint64_t step);
+double WarmUp(uint64_t step, const Pace& pace = {});
 
 // When a run validates, how fast it learns and when it ends. All its state is in the snapshot.
 //
@@ -27,7 +28,7 @@ double WarmUp(uint64_t step);
 class Schedule {
  public:
   // `state` must outlive this.
-  Schedule(const v1::TrainingOptions& options, v1::TrainingSnapshot& state);
+  Schedule(const v1::TrainingOptions& options, const Pace& pace, v1::TrainingSnapshot& state);
 
   // From 0 to 1, at which the run ends.
   double FractionDone() const;
@@ -42,6 +43,8 @@ class Schedule {
   double BudgetUsed() const;
   double CooldownUsed() const;
 
+  Pace pace_;
+  bool may_stop_early_;
   uint64_t steps_;
   absl::Duration time_budget_;
   v1::TrainingSnapshot& state_;
