@@ -12,6 +12,7 @@ set(GRAPHKILN_MESSAGE_PROTOS
   snapshot
   store_service
   training
+  weights
 )
 set(GRAPHKILN_SERVICE_PROTOS graph_service store_service)
 
