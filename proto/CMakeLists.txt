@@ -5,9 +5,11 @@ set(GRAPHKILN_MESSAGE_PROTOS
   evaluation
   graph
   graph_service
+  graphgan
   graphrnn
   graphsage
   job
+  links
   model
   snapshot
   store_service
