@@ -14,6 +14,14 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# So that users can link the client into shared libraries, at no cost in inlining.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+# Assertions in other libraries' headers would otherwise record where this machine keeps them.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+  add_compile_options(-fmacro-prefix-map=${prefix}/=)
+endforeach()
+
 find_package(Threads REQUIRED)
 find_package(absl CONFIG REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
