@@ -3,6 +3,7 @@ set(GRAPHKILN_MESSAGE_PROTOS
   dataset
   embedding
   evaluation
+  goal
   graph
   graph_service
   graphgan
