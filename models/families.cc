@@ -53,6 +53,13 @@ absl::Status CheckTraining(const v1::TrainRequest& request, const v1::DataSummar
   return family->check_training(request, data);
 }
 
+std::string* FindFeatureModel(v1::TrainRequest& request) {
+  if (!request.has_graphsage() && !request.has_gcn()) return nullptr;
+  v1::GnnOptions& options =
+      request.has_gcn() ? *request.mutable_gcn() : *request.mutable_graphsage();
+  return options.features_from().empty() ? nullptr : options.mutable_features_from();
+}
+
 absl::StatusOr<std::string> Train(TrainingInput input, TrainingHost& host) {
   const absl::Duration start = host.Now();
   GK_RETURN_IF_ERROR(CheckTraining(input.request, input.data));

@@ -22,6 +22,9 @@ absl::StatusOr<std::unique_ptr<Model>> LoadModel(std::string_view checkpoint);
 // Checks a request's options against its data, quickly enough to do before a job is made.
 absl::Status CheckTraining(const v1::TrainRequest& request, const v1::DataSummary& data);
 
+// The option that names a model whose vectors are the nodes' features, or null if none is named.
+std::string* FindFeatureModel(v1::TrainRequest& request);
+
 struct TrainingInput {
   std::string job_id;
   // Its options have the seed and the threads filled in. Its `data` is not read.
@@ -31,6 +34,8 @@ struct TrainingInput {
   v1::DataSummary data;
   // The checkpoint that `options.from` names, if it names one.
   std::string base_checkpoint;
+  // The model that FindFeatureModel names, if it names one.
+  std::shared_ptr<const Model> feature_model;
   // The last snapshot of this job, if it is being resumed.
   std::string snapshot;
 };

@@ -5,67 +5,34 @@
 #define HWY_TARGET_INCLUDE "models/kernels/cpu_elementwise.cc"
 #include "hwy/foreach_target.h"  // NOLINT(misc-header-include-cycle)
 // This must follow the header above.
-#include "hwy/contrib/math/math-inl.h"
-#include "hwy/highway.h"
+#include "models/kernels/cpu_vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace graphkiln::kernels::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<float, kLanes> kTag;
-constexpr int kVector = hn::MaxLanes(kTag);
-using Vector = hn::Vec<decltype(kTag)>;
-
-HWY_INLINE Vector All(float value) { return hn::Set(kTag, value); }
-HWY_INLINE Vector Load(const float* from) { return hn::LoadU(kTag, from); }
-HWY_INLINE void Store(Vector value, float* to) { hn::StoreU(value, kTag, to); }
-
-HWY_INLINE Vector Sigmoid(Vector x) {
-  return All(1) / (All(1) + hn::Exp(kTag, hn::Clamp(hn::Neg(x), All(-30), All(30))));
+void Relu(float* values, size_t size) {
+  for (size_t i = 0; i < size; i += kVector)
+    Store(hn::ZeroIfNegative(Load(values + i)), values + i);
 }
 
-HWY_INLINE Vector Tanh(Vector x) { return hn::MulSub(All(2), Sigmoid(x + x), All(1)); }
+void Dropout(uint32_t key, float rate, float* values, size_t size) {
+  constexpr hn::RebindToUnsigned<decltype(kTag)> kBits;
+  const auto least_kept = hn::Set(kBits, static_cast<uint32_t>(rate * 0x1p32));
+  const Vector scale = All(1 / (1 - rate));
+  for (size_t i = 0; i < size; i += kVector) {
+    // MurmurHash3's finaliser, of each value's position.
+    auto bits = hn::Iota(kBits, key + static_cast<uint32_t>(i));
+    bits = hn::Xor(bits, hn::ShiftRight<16>(bits)) * hn::Set(kBits, 0x85ebca6bU);
+    bits = hn::Xor(bits, hn::ShiftRight<13>(bits)) * hn::Set(kBits, 0xc2b2ae35U);
+    const auto dropped = hn::RebindMask(kTag, bits < least_kept);
+    Store(hn::IfThenZeroElse(dropped, Load(values + i) * scale), values + i);
+  }
+}
 
 void ReluBackward(const float* output, float* gradient, size_t size) {
   for (size_t i = 0; i < size; i += kVector) {
     Store(hn::IfThenElseZero(Load(output + i) > All(0), Load(gradient + i)), gradient + i);
-  }
-}
-
-void GruCell(const GruGates& gates, float* state, float* output) {
-  const auto [width, input, hidden] = gates;
-  for (int i = 0; i < 2 * width; i += kVector) {
-    Store(Sigmoid(Load(input + i) + Load(hidden + i)), input + i);
-  }
-  for (int r = 0, z = width, n = 2 * width; r < width; r += kVector, z += kVector, n += kVector) {
-    const Vector candidate = Tanh(hn::MulAdd(Load(input + r), Load(hidden + n), Load(input + n)));
-    const Vector next = hn::MulAdd(Load(input + z), Load(state + r) - candidate, candidate);
-    Store(candidate, input + n);
-    Store(next, state + r);
-    Store(next, output + r);
-  }
-}
-
-void GruCellBackward(const GruGates& gates, const float* old_state, const float* output_gradient,
-                     float* state_gradient) {
-  const auto [width, input, hidden] = gates;
-  for (int r = 0, z = width, n = 2 * width; r < width; r += kVector, z += kVector, n += kVector) {
-    const Vector reset = Load(input + r);
-    const Vector update = Load(input + z);
-    const Vector candidate = Load(input + n);
-    const Vector d_state = Load(state_gradient + r) + Load(output_gradient + r);
-    const Vector d_new = d_state * (All(1) - update);
-    const Vector d_candidate = d_new * hn::NegMulAdd(candidate, candidate, All(1));
-    const Vector d_update = d_new * update * (Load(old_state + r) - candidate);
-    const Vector d_reset = d_candidate * Load(hidden + n) * reset * (All(1) - reset);
-    Store(d_reset, input + r);
-    Store(d_reset, hidden + r);
-    Store(d_update, input + z);
-    Store(d_update, hidden + z);
-    Store(d_candidate, input + n);
-    Store(d_candidate * reset, hidden + n);
-    Store(d_state * update, state_gradient + r);
   }
 }
 
@@ -113,20 +80,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace graphkiln::kernels {
 
+HWY_EXPORT(Relu);
+void Relu(float* values, size_t size) { HWY_DYNAMIC_DISPATCH(Relu)(values, size); }
+
+HWY_EXPORT(Dropout);
+void Dropout(uint32_t key, float rate, float* values, size_t size) {
+  HWY_DYNAMIC_DISPATCH(Dropout)(key, rate, values, size);
+}
+
 HWY_EXPORT(ReluBackward);
 void ReluBackward(const float* output, float* gradient, size_t size) {
   HWY_DYNAMIC_DISPATCH(ReluBackward)(output, gradient, size);
-}
-
-HWY_EXPORT(GruCell);
-void GruCell(const GruGates& gates, float* state, float* output) {
-  HWY_DYNAMIC_DISPATCH(GruCell)(gates, state, output);
-}
-
-HWY_EXPORT(GruCellBackward);
-void GruCellBackward(const GruGates& gates, const float* old_state, const float* output_gradient,
-                     float* state_gradient) {
-  HWY_DYNAMIC_DISPATCH(GruCellBackward)(gates, old_state, output_gradient, state_gradient);
 }
 
 HWY_EXPORT(Add);

@@ -6,15 +6,11 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/kernels/cpu_lookup.cc"
 #include "hwy/foreach_target.h"  // NOLINT(misc-header-include-cycle)
-#include "hwy/highway.h"
+#include "models/kernels/cpu_vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace graphkiln::kernels::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<float, kLanes> kTag;
-constexpr int kVector = hn::MaxLanes(kTag);
 
 // Some consecutive columns of a row, held in registers.
 template <int kVectors>

@@ -6,16 +6,11 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/kernels/cpu_multiply.cc"
 #include "hwy/foreach_target.h"  // NOLINT(misc-header-include-cycle)
-#include "hwy/highway.h"
+#include "models/kernels/cpu_vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace graphkiln::kernels::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::CappedTag<float, kLanes> kTag;
-constexpr int kVector = hn::MaxLanes(kTag);
-using Vector = hn::Vec<decltype(kTag)>;
 
 // The sums of a tile live in registers, of which there are 32 with AVX-512 and NEON, or else 16.
 constexpr int kWidestTile = kVector == 16 || HWY_ARCH_ARM_A64 ? 4 : 2;

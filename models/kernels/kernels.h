@@ -66,6 +66,12 @@ void SumRows(const Lookup& lookup, ConstRows table, const float* base, Activatio
 // The reverse: adds in[g] to each of those rows, and to `base`.
 void SpreadRows(const Lookup& lookup, ConstRows in, Rows table, float* base);
 
+void Relu(float* values, size_t size);
+
+// Zeroes each value with the chance `rate`, and scales up the rest. The key alone decides which, so
+// this is its own backward pass.
+void Dropout(uint32_t key, float rate, float* values, size_t size);
+
 // Zeroes the gradient wherever a ReLU's output is 0.
 void ReluBackward(const float* output, float* gradient, size_t size);
 
@@ -83,6 +89,21 @@ void GruCell(const GruGates& gates, float* state, float* output);
 // counting `output_gradient`, and goes out as the old state's, not counting the path through W_hh.
 void GruCellBackward(const GruGates& gates, const float* old_state, const float* output_gradient,
                      float* state_gradient);
+
+// One step of PyTorch's LSTM for one sequence. A state is the output and then the cell.
+struct LstmStep {
+  int width;
+  float* gates;  // 4 * width, in the order input, forget, candidate, output.
+  const float* old_state;
+  float* state;
+};
+
+// Leaves in `gates` what LstmCellBackward needs.
+void LstmCell(const LstmStep& step);
+
+// Turns `gates` into their gradients. `state_gradient` comes in as that of the new state, and goes
+// out as the old state's, not counting the path through the gates.
+void LstmCellBackward(const LstmStep& step, float* state_gradient);
 
 void Add(std::span<const float> values, std::span<float> sums);
 

@@ -56,7 +56,7 @@ class Gru::Pass {
   void Backward() const {
     if (input_.rows == 0) return;
     const Rows by_rank = tape_.NewZeros(sequences_.count(), width_).data;
-    const kernels::ConstRows transposed = layer_.hidden.Transpose(tape_);
+    const kernels::ConstRows transposed = layer_.hidden.projection().Transpose(tape_);
     for (int time = sequences_.size(ranked_[0]) - 1, slot = input_.rows; time >= 0; --time) {
       const int active = ActiveAt(time);
       slot -= active;
@@ -65,7 +65,8 @@ class Gru::Pass {
         kernels::GruCellBackward({width_, input_gates_[row], hidden_gates_[slot + rank]},
                                  old_states_[slot + rank], output_.gradient[row], by_rank[rank]);
       }
-      layer_.hidden.BackwardToInput(active, transposed, From(hidden_gates_, slot), by_rank);
+      layer_.hidden.projection().BackwardToInput(active, transposed, From(hidden_gates_, slot),
+                                                 by_rank);
     }
     for (int rank = 0; rank < sequences_.count(); ++rank) {
       float* gradient = state_.gradient[ranked_[rank]];
@@ -73,8 +74,8 @@ class Gru::Pass {
     }
     layer_.hidden.BackwardToWeights(tape_, input_.rows, old_states_, hidden_gates_);
     layer_.input.BackwardToWeights(tape_, input_.rows, input_.data, input_gates_);
-    layer_.input.BackwardToInput(input_.rows, layer_.input.Transpose(tape_), input_gates_,
-                                 input_.gradient);
+    layer_.input.projection().BackwardToInput(
+        input_.rows, layer_.input.projection().Transpose(tape_), input_gates_, input_.gradient);
   }
 
  private:

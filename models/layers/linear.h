@@ -2,35 +2,29 @@
 
 #include <string>
 
-#include "models/layers/parameters.h"
-#include "models/layers/tape.h"
+#include "models/layers/projection.h"
 
 namespace graphkiln {
-
-using kernels::Activation;
 
 // torch.nn.Linear, with the parameters NAME_weight and NAME_bias.
 class Linear {
  public:
   // `gain` scales the random weights that training starts from.
-  Linear(Parameters& parameters, const std::string& name, int inputs, int outputs, float gain = 1);
+  Linear(Parameters& parameters, const std::string& name, int inputs, int outputs, float gain = 1)
+      : projection_(parameters, name, inputs, outputs, gain), bias_(parameters, name, outputs) {}
 
   Value operator()(Tape& tape, const Value& input, Activation activation = Activation::kNone) const;
 
   // The parts of that, for layers that are built on this one.
+  const Projection& projection() const { return projection_; }
   void Forward(int rows, kernels::ConstRows input, Activation activation,
                kernels::Rows output) const;
-  // `transposed` comes from Transpose. Adds to `input_gradient`.
-  void BackwardToInput(int rows, kernels::ConstRows transposed, kernels::ConstRows output_gradient,
-                       kernels::Rows input_gradient) const;
   void BackwardToWeights(Tape& tape, int rows, kernels::ConstRows input,
                          kernels::ConstRows output_gradient) const;
-  kernels::ConstRows Transpose(Tape& tape) const;
 
  private:
-  const Parameters& parameters_;
-  Block weight_;
-  Block bias_;
+  Projection projection_;
+  Bias bias_;
 };
 
 }  // namespace graphkiln

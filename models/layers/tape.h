@@ -56,6 +56,13 @@ class Tape {
   Value NewValue(int rows, int width);
   Value NewZeros(int rows, int width);
 
+  // Uninitialised.
+  template <typename T>
+  std::span<T> NewArray(size_t size) {
+    const int rows = static_cast<int>(size * sizeof(T) / (kernels::kLanes * sizeof(float))) + 1;
+    return {new (NewScratch(rows, kernels::kLanes).data) T[size], size};
+  }
+
   template <typename Backward>
   void OnUnwind(Backward backward) {
     if (training()) steps_.emplace_back(std::move(backward));

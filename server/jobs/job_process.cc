@@ -94,6 +94,10 @@ absl::StatusOr<TrainingInput> ReadInput(const Store& store, const JobFolder& fol
           : folder.path();
   GK_ASSIGN_OR_RETURN(input.graphs, ReadGraphs(graphs_folder, input.data));
   GK_ASSIGN_OR_RETURN(input.base_checkpoint, folder.ReadBlob(JobFolder::kBase));
+  if (FindFeatureModel(input.request) != nullptr) {
+    GK_ASSIGN_OR_RETURN(const std::string checkpoint, folder.ReadBlob(JobFolder::kFeatures));
+    GK_ASSIGN_OR_RETURN(input.feature_model, LoadModel(checkpoint));
+  }
   GK_ASSIGN_OR_RETURN(input.snapshot, folder.ReadBlob(JobFolder::kSnapshot));
   return input;
 }

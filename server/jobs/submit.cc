@@ -72,13 +72,15 @@ absl::StatusOr<Staging> StageData(const Store& store, const v1::GraphSource& dat
   return writer->Finish();
 }
 
-// Copies the checkpoint, so that the job can run even if that model is deleted.
-absl::Status PinBase(const Store& store, const JobFolder& folder, v1::TrainingOptions& options) {
-  GK_ASSIGN_OR_RETURN(const VersionedName from, ParseVersionedName("options.from", options.from()));
-  const auto base = store.models().Read(from.name, from.version);
-  GK_RETURN_IF_ERROR(InContext(base.status(), "options.from"));
-  options.set_from(absl::StrCat(from.name, "@", base->version));
-  return folder.WriteBlob(JobFolder::kBase, base->bytes);
+// Copies a checkpoint into the job's folder, so that the job can run even if that model is deleted,
+// and adds its version to `name`.
+absl::Status PinModel(const Store& store, const JobFolder& folder, std::string_view blob,
+                      std::string_view field, std::string& name) {
+  GK_ASSIGN_OR_RETURN(const VersionedName model, ParseVersionedName(field, name));
+  const auto checkpoint = store.models().Read(model.name, model.version);
+  GK_RETURN_IF_ERROR(InContext(checkpoint.status(), field));
+  name = absl::StrCat(model.name, "@", checkpoint->version);
+  return folder.WriteBlob(blob, checkpoint->bytes);
 }
 
 v1::Job QueuedJob(const v1::TrainRequest& request) {
@@ -105,7 +107,13 @@ absl::StatusOr<std::string> SubmitJob(const Store& store, const v1::TrainRequest
   const JobFolder folder(staging.path());
   v1::TrainingOptions& options = *spec.request.mutable_options();
   if (!options.has_seed()) options.set_seed(DrawSeed());
-  if (!options.from().empty()) GK_RETURN_IF_ERROR(PinBase(store, folder, options));
+  if (!options.from().empty()) {
+    GK_RETURN_IF_ERROR(
+        PinModel(store, folder, JobFolder::kBase, "options.from", *options.mutable_from()));
+  }
+  if (std::string* name = FindFeatureModel(spec.request)) {
+    GK_RETURN_IF_ERROR(PinModel(store, folder, JobFolder::kFeatures, "features_from", *name));
+  }
   GK_RETURN_IF_ERROR(CheckTraining(spec.request, spec.data));
 
   const v1::Job job = QueuedJob(spec.request);

@@ -56,7 +56,8 @@ absl::Status JobFolder::WriteBlob(std::string_view name, std::string_view bytes)
 }
 
 void JobFolder::DiscardInputs() const {
-  for (const fs::path& file : {path_ / kSnapshot, path_ / kBase, GraphsFile(path_)}) Discard(file);
+  for (const std::string_view blob : {kSnapshot, kBase, kFeatures}) Discard(path_ / blob);
+  Discard(GraphsFile(path_));
 }
 
 std::string NewJobId() {

@@ -35,9 +35,11 @@ class JobFolder {
   absl::StatusOr<v1::Job> ReadStatus() const;
   absl::Status WriteStatus(const v1::Job& job) const;
 
-  // The last snapshot, and the checkpoint to fine-tune. Reading a missing one gives no bytes.
+  // The last snapshot, the checkpoint to fine-tune and the one that gives features. Reading a
+  // missing one gives no bytes.
   static constexpr std::string_view kSnapshot = "snapshot";
   static constexpr std::string_view kBase = "base";
+  static constexpr std::string_view kFeatures = "features";
   absl::StatusOr<std::string> ReadBlob(std::string_view name) const;
   absl::Status WriteBlob(std::string_view name, std::string_view bytes) const;
 
