@@ -1,7 +1,5 @@
 #include "client/formats/node_index.h"
 
-#include <charconv>
-
 namespace graphkiln {
 namespace {
 
@@ -16,13 +14,6 @@ uint64_t Pack(std::string_view id) {
 }
 
 }  // namespace
-
-std::optional<uint32_t> IdAsNumber(std::string_view id, uint32_t limit) {
-  uint32_t number = 0;
-  const auto [end, error] = std::from_chars(id.begin(), id.end(), number);
-  const bool plain = error == std::errc() && end == id.end() && (id[0] != '0' || id.size() == 1);
-  return plain && number < limit ? std::optional(number) : std::nullopt;
-}
 
 std::optional<uint32_t> NodeIndex::Find(std::string_view id) const {
   const auto find = [](const auto& map, auto key) {

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "models/graph/graph.h"
+#include "models/graph/ids.h"
 
 namespace graphkiln {
 
@@ -38,8 +39,5 @@ class NodeIndex {
   std::string waiting_;  // The ids of a batch, end to end.
   std::vector<size_t> waiting_sizes_;
 };
-
-// The number that an id spells in plain decimal, so not for "007", if it is below `limit`.
-std::optional<uint32_t> IdAsNumber(std::string_view id, uint32_t limit);
 
 }  // namespace graphkiln

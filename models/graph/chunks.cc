@@ -25,6 +25,7 @@ class Splitter {
       Spread(graph, [](Graph& g) { return g.mutable_node_features()->mutable_row_sizes(); });
       Spread(graph, [](Graph& g) { return g.mutable_node_features()->mutable_columns(); });
       Spread(graph, [](Graph& g) { return g.mutable_node_features()->mutable_column_names(); });
+      Spread(graph, [](Graph& g) { return g.mutable_node_features()->mutable_categories(); });
     }
     pieces_.front().MergeFrom(graph);
     return std::move(pieces_);
@@ -43,6 +44,7 @@ class Splitter {
     for (auto& value : *array_of(graph)) {
       size_t bytes = kMaxVarintBytes;
       if constexpr (std::is_same_v<decltype(value), std::string&>) bytes += value.size() + 1;
+      if constexpr (requires { value.ByteSizeLong(); }) bytes += value.ByteSizeLong() + 1;
       if (used_ > 0 && used_ + bytes > piece_bytes_) {
         pieces_.emplace_back();
         used_ = 0;

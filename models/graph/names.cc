@@ -3,22 +3,15 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "models/graph/ids.h"
 #include "models/graph/status_macros.h"
 
 namespace graphkiln {
 namespace {
 
 constexpr size_t kMaxNameLength = 64;
-
-// Bounded and printable, because gRPC carries an error's message in a small header.
-std::string Quote(std::string_view text) {
-  constexpr size_t kShown = 80;
-  return absl::StrCat("\"", absl::CHexEscape(text.substr(0, kShown)),
-                      text.size() > kShown ? "...\"" : "\"");
-}
 
 }  // namespace
 
@@ -33,7 +26,7 @@ absl::Status ValidateName(std::string_view field, std::string_view name) {
   return absl::InvalidArgumentError(
       absl::StrFormat("%s is %s, but a name must be 1 to %d letters, digits, '.', '_' and '-', and "
                       "begin with a letter or a digit",
-                      field, Quote(name), kMaxNameLength));
+                      field, QuoteText(name), kMaxNameLength));
 }
 
 absl::StatusOr<VersionedName> ParseVersionedName(std::string_view field, std::string_view text) {
@@ -43,7 +36,7 @@ absl::StatusOr<VersionedName> ParseVersionedName(std::string_view field, std::st
   if (at != std::string_view::npos &&
       (!absl::SimpleAtoi(text.substr(at + 1), &parsed.version) || parsed.version == 0)) {
     return absl::InvalidArgumentError(absl::StrFormat(
-        "%s is %s, but the version after '@' must be a number from 1 up", field, Quote(text)));
+        "%s is %s, but the version after '@' must be a number from 1 up", field, QuoteText(text)));
   }
   return parsed;
 }

@@ -3,11 +3,31 @@
 #include <algorithm>
 
 #include "absl/crc/crc32c.h"
+#include "google/protobuf/io/zero_copy_stream_impl_lite.h"
 #include "models/graph/clean.h"
 #include "models/graph/status_macros.h"
 #include "models/graph/validate.h"
 
 namespace graphkiln {
+namespace {
+
+// Over the graph's serialised bytes, which are never all in memory.
+uint32_t ExtendChecksum(uint32_t checksum, const Graph& graph) {
+  struct Sink : google::protobuf::io::CopyingOutputStream {
+    bool Write(const void* bytes, int size) override {
+      crc = absl::ExtendCrc32c(crc, std::string_view(static_cast<const char*>(bytes), size));
+      return true;
+    }
+    absl::crc32c_t crc;
+  } sink;
+  sink.crc = absl::crc32c_t{checksum};
+  google::protobuf::io::CopyingOutputStreamAdaptor stream(&sink);
+  graph.SerializeToZeroCopyStream(&stream);
+  stream.Flush();
+  return static_cast<uint32_t>(sink.crc);
+}
+
+}  // namespace
 
 absl::Status AdmitGraph(Graph& graph, v1::DataSummary& summary) {
   GK_RETURN_IF_ERROR(InContext(ValidateGraph(graph), "graph ", summary.graphs()));
@@ -28,9 +48,9 @@ absl::Status AdmitGraph(Graph& graph, v1::DataSummary& summary) {
   if (!graph.edge_labels().codes().empty()) summary.set_edge_labels(true);
   if (graph.has_label()) summary.set_graph_labels(true);
   if (graph.node_features().width() > 0) summary.set_node_features(true);
+  if (graph.bipartite()) summary.set_bipartite(true);
   if (graph.has_reward()) summary.set_rewards(true);
-  summary.set_fingerprint(static_cast<uint32_t>(
-      absl::ExtendCrc32c(absl::crc32c_t{summary.fingerprint()}, graph.SerializeAsString())));
+  summary.set_fingerprint(ExtendChecksum(summary.fingerprint(), graph));
   return absl::OkStatus();
 }
 

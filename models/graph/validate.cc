@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
+#include "models/graph/ids.h"
 #include "models/graph/status_macros.h"
 
 namespace graphkiln {
@@ -34,10 +37,14 @@ absl::Status CheckBelow(std::string_view field, const auto& values, uint32_t lim
                  *bad, limit_name, limit);
 }
 
-absl::Status CheckFinite(std::string_view field, const auto& values) {
-  const auto bad = std::ranges::find_if(values, [](float value) { return !std::isfinite(value); });
-  if (bad == values.end()) return absl::OkStatus();
-  return Invalid("%s[%d] is %g, but must be finite", field, bad - values.begin(), *bad);
+size_t FirstNotFinite(std::span<const float> values) {
+  return std::ranges::find_if(values, [](float v) { return !std::isfinite(v); }) - values.begin();
+}
+
+absl::Status CheckFinite(std::string_view field, std::span<const float> values) {
+  const size_t bad = FirstNotFinite(values);
+  if (bad == values.size()) return absl::OkStatus();
+  return Invalid("%s[%d] is %g, but must be finite", field, bad, values[bad]);
 }
 
 uint64_t Sum(const auto& counts) { return std::accumulate(counts.begin(), counts.end(), 0ULL); }
@@ -56,11 +63,28 @@ absl::Status CheckEdges(const Graph& graph) {
                  (bad - ends.begin()) / 2, *bad, graph.node_count());
 }
 
-absl::Status CheckIds(const Graph& graph) {
-  GK_RETURN_IF_ERROR(CheckOptionalSize("node_ids", graph.node_ids_size(), graph.node_count()));
-  absl::flat_hash_set<std::string_view> seen(graph.node_ids_size());
-  for (const std::string& id : graph.node_ids()) {
-    if (!seen.insert(id).second) return Invalid("node_ids has \"%s\" twice", id);
+absl::Status CheckDistinct(std::string_view field, const auto& names) {
+  absl::flat_hash_set<std::string_view> seen(names.size());
+  for (const std::string& name : names) {
+    if (!seen.insert(name).second) return Invalid("%s has %s twice", field, QuoteText(name));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckSides(const Graph& graph) {
+  std::vector<bool> is_source(graph.node_count());
+  for (uint32_t node = 0; node < graph.node_count(); ++node) {
+    const std::string id = NodeId(graph, node);
+    is_source[node] = id.starts_with("source:");
+    if (is_source[node] || id.starts_with("target:")) continue;
+    return Invalid(R"(it has the id %s, but each must begin with "source:" or "target:")",
+                   QuoteText(id));
+  }
+  for (int i = 0; i < EdgeCount(graph); ++i) {
+    const auto [from, to] = EdgeAt(graph, i);
+    if (is_source[from] != is_source[to] && (is_source[from] || !graph.directed())) continue;
+    return Invalid("it has an edge from %s to %s, but each must go from a source to a target",
+                   QuoteText(graph.node_ids(from)), QuoteText(graph.node_ids(to)));
   }
   return absl::OkStatus();
 }
@@ -72,7 +96,57 @@ absl::Status CheckLabels(const v1::Labels& labels, uint64_t items) {
   return CheckBelow("codes", labels.codes(), labels.names_size(), "the number of names");
 }
 
-absl::Status CheckFeatures(const v1::Features& features, uint64_t nodes) {
+// Names the node and the column of one of the features' values.
+std::string DescribeValue(const Graph& graph, size_t index) {
+  const v1::Features& features = graph.node_features();
+  uint32_t node = index / features.width();
+  uint32_t column = index % features.width();
+  if (!features.row_sizes().empty()) {
+    node = 0;
+    for (size_t end = features.row_sizes(0); end <= index;) end += features.row_sizes(++node);
+    column = features.columns(index);
+  }
+  return absl::StrFormat("the node %s has %g in column %s", QuoteText(NodeId(graph, node)),
+                         features.values(index), FeatureColumnName(features, column));
+}
+
+absl::Status CheckCategories(const Graph& graph, const v1::Categories& categories) {
+  const v1::Features& features = graph.node_features();
+  const int count = categories.names_size();
+  if (count > kMaxCategories || categories.ByteSizeLong() > kMaxCategoryBytes) {
+    return Invalid("column %s has %d categories in %d bytes, and the limits are %d and %d",
+                   FeatureColumnName(features, categories.column()), count,
+                   categories.ByteSizeLong(), kMaxCategories, kMaxCategoryBytes);
+  }
+  GK_RETURN_IF_ERROR(CheckDistinct("names", categories.names()));
+  for (size_t at = categories.column(); at < features.values_size(); at += features.width()) {
+    const float code = features.values(at);
+    if (code >= 0 && code < count && code == std::floor(code)) continue;
+    return Invalid("%s, but it must be the index of one of %d categories", DescribeValue(graph, at),
+                   count);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckAllCategories(const Graph& graph) {
+  const v1::Features& features = graph.node_features();
+  absl::flat_hash_set<uint32_t> seen;
+  for (const v1::Categories& categories : features.categories()) {
+    if (features.column_names().empty() || !features.row_sizes().empty()) {
+      return Invalid("they need column_names, and a dense matrix");
+    }
+    if (categories.column() >= features.width() || !seen.insert(categories.column()).second) {
+      return Invalid("column is %d, but each must be different and below width, which is %d",
+                     categories.column(), features.width());
+    }
+    GK_RETURN_IF_ERROR(CheckCategories(graph, categories));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckFeatures(const Graph& graph) {
+  const v1::Features& features = graph.node_features();
+  const uint64_t nodes = graph.node_count();
   const bool sparse = !features.row_sizes().empty();
   const uint64_t stored = sparse ? Sum(features.row_sizes()) : nodes * features.width();
   GK_RETURN_IF_ERROR(CheckOptionalSize("row_sizes", features.row_sizes_size(), nodes));
@@ -81,7 +155,11 @@ absl::Status CheckFeatures(const v1::Features& features, uint64_t nodes) {
   GK_RETURN_IF_ERROR(CheckBelow("columns", features.columns(), features.width(), "width"));
   GK_RETURN_IF_ERROR(
       CheckOptionalSize("column_names", features.column_names_size(), features.width()));
-  return CheckFinite("values", features.values());
+  GK_RETURN_IF_ERROR(CheckDistinct("column_names", features.column_names()));
+  if (const size_t bad = FirstNotFinite(features.values()); bad < features.values_size()) {
+    return Invalid("%s, but it must be finite; fill it in", DescribeValue(graph, bad));
+  }
+  return InContext(CheckAllCategories(graph), "categories");
 }
 
 }  // namespace
@@ -94,7 +172,9 @@ absl::Status ValidateGraph(const Graph& graph) {
     return Invalid("reward is %g, but must be finite", graph.reward());
   }
   GK_RETURN_IF_ERROR(CheckEdges(graph));
-  GK_RETURN_IF_ERROR(CheckIds(graph));
+  GK_RETURN_IF_ERROR(CheckOptionalSize("node_ids", graph.node_ids_size(), nodes));
+  GK_RETURN_IF_ERROR(CheckDistinct("node_ids", graph.node_ids()));
+  if (graph.bipartite()) GK_RETURN_IF_ERROR(InContext(CheckSides(graph), "bipartite"));
   GK_RETURN_IF_ERROR(CheckOptionalSize("edge_weights", graph.edge_weights_size(), edges));
   GK_RETURN_IF_ERROR(CheckFinite("edge_weights", graph.edge_weights()));
   GK_RETURN_IF_ERROR(CheckOptionalSize("node_splits", graph.node_splits_size(), nodes));
@@ -106,7 +186,12 @@ absl::Status ValidateGraph(const Graph& graph) {
   if (graph.has_edge_labels()) {
     GK_RETURN_IF_ERROR(InContext(CheckLabels(graph.edge_labels(), edges), "edge_labels"));
   }
-  return InContext(CheckFeatures(graph.node_features(), nodes), "node_features");
+  return InContext(CheckFeatures(graph), "node_features");
+}
+
+std::string FeatureColumnName(const v1::Features& features, uint32_t column) {
+  return features.column_names().empty() ? absl::StrCat(column)
+                                         : QuoteText(features.column_names(column));
 }
 
 }  // namespace graphkiln

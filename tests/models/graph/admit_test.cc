@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "models/graph/summary.h"
+#include "tests/support/graph_text.h"
 #include "tests/support/graphs.h"
 #include "tests/support/matchers.h"
 
@@ -76,7 +77,40 @@ TEST(AdmitGraphTest, NamesTheFieldThatIsWrong) {
   graph = MakeGraph(1, {});
   graph.mutable_node_features()->set_width(1);
   graph.mutable_node_features()->add_values(NAN);
-  EXPECT_THAT(Admit(graph), FailsWith(kInvalid, "node_features: values[0] is nan"));
+  EXPECT_THAT(Admit(graph), FailsWith(kInvalid, R"(the node "0" has nan in column 0)"));
+}
+
+TEST(AdmitGraphTest, NamesTheNodeAndColumnOfABadFeature) {
+  const auto admit = [](const std::string& features) {
+    return Admit(GraphOf("node_ids: ['a', 'é'] node_features { width: 2 " + features + " }"));
+  };
+  const std::string named = "column_names: ['x', 'y'] ";
+  const std::string coded = named + "categories { column: 1 names: ['p', 'q'] } ";
+  EXPECT_OK(admit(coded + "values: [0.5, 0, 7, 1]"));
+  for (const auto& [features, error] : std::vector<std::pair<std::string, std::string>>{
+           {named + "values: [0, 0, inf, 0]", R"("é" has inf in column "x")"},
+           {"row_sizes: [0, 1] columns: 1 values: nan", R"("é" has nan in column 1)"},
+           {coded + "values: [0, 2, 0, 0]", R"("a" has 2 in column "y", but it must be the index)"},
+           {coded + "values: [0, 0, 0, 0.5]", "has 0.5"},
+           {coded + "row_sizes: [0, 0]", "a dense matrix"},
+           {coded + "values: [0, 0, 0, 0] categories { column: 1 }", "each must be different"},
+           {named + "values: [0, 0, 0, 0] categories { column: 2 }", "below width"},
+           {named + "values: [0, 0, 0, 0] categories { names: ['p', 'p'] }", R"("p" twice)"},
+           {"values: [0, 0, 0, 0] column_names: ['x', 'x']", R"("x" twice)"}}) {
+    EXPECT_THAT(admit(features), FailsWith(kInvalid, error));
+  }
+}
+
+TEST(AdmitGraphTest, ChecksAndSummarisesTwoSides) {
+  Graph graph = GraphOf("bipartite: true node_ids: ['source:1', 'target:1'] edges: [1, 0]");
+  v1::DataSummary summary;
+  ASSERT_OK(AdmitGraph(graph, summary));
+  EXPECT_TRUE(summary.bipartite());
+  graph.set_directed(true);
+  EXPECT_THAT(Admit(graph), FailsWith(kInvalid, R"(an edge from "target:1" to "source:1")"));
+  EXPECT_THAT(Admit(GraphOf("bipartite: true node_ids: 'source:1' edges: [0, 0]")),
+              FailsWith(kInvalid, "from a source to a target"));
+  EXPECT_THAT(Admit(GraphOf("bipartite: true node_count: 1")), FailsWith(kInvalid, "the id \"0\""));
 }
 
 }  // namespace

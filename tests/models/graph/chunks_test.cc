@@ -12,7 +12,9 @@ void FillArrays(google::protobuf::Message& message) {  // NOLINT(misc-no-recursi
   const google::protobuf::Reflection& fields = *message.GetReflection();
   for (int f = 0; f < message.GetDescriptor()->field_count(); ++f) {
     const FieldDescriptor* field = message.GetDescriptor()->field(f);
-    if (field->message_type()) FillArrays(*fields.MutableMessage(&message, field));
+    if (field->message_type() && !field->is_repeated()) {
+      FillArrays(*fields.MutableMessage(&message, field));
+    }
     for (int i = 0; field->is_repeated() && i < 2000; ++i) {
       switch (field->cpp_type()) {
         case FieldDescriptor::CPPTYPE_STRING:
@@ -23,6 +25,10 @@ void FillArrays(google::protobuf::Message& message) {  // NOLINT(misc-no-recursi
           break;
         case FieldDescriptor::CPPTYPE_ENUM:
           fields.AddEnumValue(&message, field, i % 2);
+          break;
+        case FieldDescriptor::CPPTYPE_MESSAGE:
+          google::protobuf::DownCastMessage<v1::Categories>(fields.AddMessage(&message, field))
+              ->add_names(absl::StrCat("a category with a long name ", i));
           break;
         default:
           fields.AddUInt32(&message, field, i * 2'000'000U);
