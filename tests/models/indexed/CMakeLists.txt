@@ -1,0 +1,1 @@
+graphkiln_test(indexed_graph_test SOURCES indexed_graph_test.cc DEPS graphkiln::indexed)
