@@ -25,3 +25,4 @@ dependencies:
   - clang-tools=22
   - ruff=0.16
   - mypy
+  - types-protobuf

@@ -7,3 +7,5 @@ graphkiln_test(cli_test SOURCES cli/option_flags_test.cc cli/progress_test.cc DE
 
 graphkiln_python_test(formats/interchange_test.py)
 graphkiln_python_test(formats/networkx_test.py)
+# One run for the whole folder, so that it imports PyTorch and starts a server once.
+graphkiln_python_test(python)

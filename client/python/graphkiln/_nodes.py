@@ -1,0 +1,146 @@
+"""Client's calls to embedding models."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from graphkiln._base import Base, ModelName
+from graphkiln._labels import decode_labels, own_labels
+from graphkiln._names import Ids, as_numbers
+from graphkiln._packed import floats
+from graphkiln._query import Query
+from graphkiln.results import Embeddings, Predictions
+from graphkiln.v1 import embedding_pb2, links_pb2
+
+
+def _row_ids(ids: Ids, texts: list[str], pooled: bool, paired: bool) -> list[Any]:
+    own = as_numbers(texts) if pooled else ids.restore(texts)
+    return list(zip(own[::2], own[1::2], strict=True)) if paired else own
+
+
+class NodeCalls(Base):
+    def embed(
+        self,
+        model: ModelName,
+        data: Any = None,
+        *,
+        ids: Any = None,
+        pairs: Any = None,
+        additions: Any = None,
+        timeout: float | None = None,
+        **options: Any,
+    ) -> Embeddings:
+        """Gives vectors for nodes, for pairs of nodes or for whole graphs.
+
+        Args:
+            data: A graph, a set of graphs or a dataset's name. node2vec and GraphGAN need none.
+            ids: The nodes to answer for, in this order. Default: every node.
+            pairs: For `edge_operator`, rows of two ids. Default: every edge.
+            additions: Nodes and edges to add to `data` for this call alone.
+            options: Fields of EmbedNodesRequest, such as `pooling="mean"`, `new_only=True`,
+                `edge_operator="hadamard"`, `fan_out` and `seed`.
+        """
+        query = Query(embedding_pb2.EmbedNodesRequest(), model, data, additions, options)
+        pooled, paired = bool(query.request.pooling), bool(query.request.edge_operator)
+        query.ask_about(ids, pairs, at_once=pooled)
+        values = np.empty((0, 0), np.float32)
+        texts: list[str] = []
+        filled = 0
+        with self._call(timeout) as call:
+            for reply in query.replies(call, embedding_pb2.EmbedNodesResponse):
+                if not values.size:
+                    values = np.empty((query.rows or reply.total_rows, reply.dimensions), "f4")
+                    bar = call.bar("embed", len(values), unit="row", unit_scale=True)
+                rows = floats(reply.values).reshape(-1, reply.dimensions)
+                values[filled : filled + len(rows)] = rows
+                filled += len(rows)
+                texts += reply.ids[:]
+                bar.update(len(rows))
+        known = query.ids
+        return Embeddings(
+            values=values[:filled],
+            _restore_ids=lambda: _row_ids(known, texts, pooled, paired),
+            **query.provenance(),
+        )
+
+    def classify(
+        self,
+        model: ModelName,
+        data: Any,
+        *,
+        ids: Any = None,
+        additions: Any = None,
+        timeout: float | None = None,
+        **options: Any,
+    ) -> Predictions:
+        """Gives nodes' labels and their probabilities. The parameters are as for `embed`."""
+        query = Query(embedding_pb2.ClassifyNodesRequest(), model, data, additions, options)
+        query.ask_about(ids)
+        texts: list[str] = []
+        classes: list[Any] = []
+        labels, blocks = [], []
+        with self._call(timeout) as call:
+            for reply in query.replies(call, embedding_pb2.ClassifyNodesResponse):
+                if not classes:
+                    classes = own_labels(reply.labels.names, *query.labels)
+                    bar = call.bar("classify", query.rows or reply.total_rows, unit="node")
+                texts += reply.ids[:]
+                labels += decode_labels(reply.labels, classes)
+                blocks.append(floats(reply.probabilities))
+                bar.update(len(reply.ids))
+        known = query.ids
+        return Predictions(
+            labels=labels,
+            classes=classes,
+            probabilities=np.concatenate(blocks).reshape(-1, len(classes)),
+            _restore_ids=lambda: known.restore(texts),
+            **query.provenance(),
+        )
+
+    def links(
+        self,
+        model: ModelName,
+        data: Any = None,
+        *,
+        pairs: Any = None,
+        ids: Any = None,
+        candidates: Any = None,
+        additions: Any = None,
+        timeout: float | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """Scores `pairs` as links, or finds the `top` new links of `ids`, or with `all` of all.
+
+        The frame has source, target and score, which is NaN for a pair with an unknown node. Its
+        `attrs` hold the versions and the seed.
+
+        Args:
+            candidates: With `top`, the only targets to consider.
+            options: Fields of PredictLinksRequest, such as `top=10`, `all=True`,
+                `include_known=True` and `score="cosine"`.
+        """
+        query = Query(links_pb2.PredictLinksRequest(), model, data, additions, options)
+        query.ask_about(ids, pairs)
+        if candidates is not None:
+            query.request.candidates.extend(query.ids.send(candidates, "candidates"))
+        sources: list[str] = []
+        targets: list[str] = []
+        scores = []
+        with self._call(timeout) as call:
+            bar = call.bar("links", None if pairs is None else query.rows, unit="link")
+            for reply in query.replies(call, links_pb2.PredictLinksResponse):
+                sources += reply.sources[:]
+                targets += reply.targets[:]
+                scores.append(floats(reply.scores))
+                bar.update(len(scores[-1]))
+        restore = query.ids.restore
+        frame = pd.DataFrame(
+            {
+                "source": restore(sources),
+                "target": restore(targets),
+                "score": np.concatenate(scores),
+            }
+        )
+        frame.attrs = query.provenance()
+        return frame
