@@ -10,13 +10,29 @@ add_custom_command(OUTPUT api_descriptors.cc
   VERBATIM)
 
 graphkiln_library(cli
-  SOURCES ${CMAKE_CURRENT_BINARY_DIR}/api_descriptors.cc commands.cc console.cc evaluate_command.cc
-    evaluation_tables.cc file_commands.cc generator_commands.cc interrupts.cc job_commands.cc
-    option_flags.cc progress.cc report.cc store_commands.cc
-  DEPS graphkiln::client graphkiln::drawing graphkiln::formats)
-
-graphkiln_program(graphkiln SOURCES main.cc DEPS graphkiln::cli CLI11::CLI11 absl::log_globals absl::log_initialize)
+  SOURCES
+    ${CMAKE_CURRENT_BINARY_DIR}/api_descriptors.cc
+    arguments.cc
+    console.cc
+    dataset_commands.cc
+    evaluate_command.cc
+    evaluation_tables.cc
+    file_commands.cc
+    generator_commands.cc
+    grammar.cc
+    graph_input.cc
+    health_command.cc
+    interrupts.cc
+    job_commands.cc
+    model_commands.cc
+    option_flags.cc
+    progress.cc
+    report.cc
+  DEPS graphkiln::client graphkiln::drawing graphkiln::formats
+  PRIVATE_DEPS CLI11::CLI11)
 # Optimising CLI11 takes far longer than parsing a command line ever will.
-target_compile_options(graphkiln PRIVATE -O0)
+set_source_files_properties(grammar.cc PROPERTIES COMPILE_OPTIONS -O0)
+
+graphkiln_program(graphkiln SOURCES main.cc DEPS graphkiln::cli absl::log_globals absl::log_initialize)
 add_dependencies(graphkiln graphkiln_parquet)
 set_target_properties(graphkiln PROPERTIES BUILD_RPATH "$ORIGIN/../lib")

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
+#include "client/cli/arguments.h"
 #include "client/cli/commands.h"
 #include "client/cli/evaluation_tables.h"
 #include "client/cli/report.h"
@@ -9,21 +10,29 @@
 namespace graphkiln {
 namespace {
 
-absl::StatusOr<v1::EvaluateGraphsRequest> MakeRequest(const Arguments& args) {
+struct EvaluateArguments : Arguments {
+  Paths reference;
+  Paths generated;
+  Paths training;
+  v1::EvaluateGraphsRequest request;
+};
+
+absl::StatusOr<v1::EvaluateGraphsRequest> MakeRequest(const EvaluateArguments& args) {
   if (args.generated.empty() == args.name.empty()) {
     return absl::InvalidArgumentError("give either --generated PATH or --model NAME");
   }
-  v1::EvaluateGraphsRequest request = args.evaluate;
+  v1::EvaluateGraphsRequest request = args.request;
   if (args.generated.empty()) {
     GK_RETURN_IF_ERROR(SetModel(args.name, request));
   } else if (request.count() != 0) {
     return absl::InvalidArgumentError("--count goes with --model; all of --generated is judged");
   } else {
-    GK_RETURN_IF_ERROR(LoadGraphs(args.generated, args.reading, *request.mutable_generated()));
+    GK_RETURN_IF_ERROR(
+        LoadGraphs(args.generated, args.input.reading, *request.mutable_generated()));
   }
-  GK_RETURN_IF_ERROR(LoadGraphs(args.reference, args.reading, *request.mutable_reference()));
+  GK_RETURN_IF_ERROR(LoadGraphs(args.reference, args.input.reading, *request.mutable_reference()));
   if (!args.training.empty()) {
-    GK_RETURN_IF_ERROR(LoadGraphs(args.training, args.reading, *request.mutable_training()));
+    GK_RETURN_IF_ERROR(LoadGraphs(args.training, args.input.reading, *request.mutable_training()));
   }
   return request;
 }
@@ -55,9 +64,7 @@ std::string FlatJson(v1::EvaluateGraphsResponse response) {
   return absl::StrCat(absl::StripSuffix(evaluation, "}\n"), ",", ToJson(response).substr(1));
 }
 
-}  // namespace
-
-absl::Status Evaluate(const Arguments& args) {
+absl::Status Evaluate(const EvaluateArguments& args) {
   std::unique_ptr<OutputFile> page;
   if (!args.out.empty()) {
     GK_ASSIGN_OR_RETURN(page, OpenOutput(args, {".html", ".htm"}));
@@ -83,6 +90,24 @@ absl::Status Evaluate(const Arguments& args) {
   if (args.json) return Print(FlatJson(response));
   return Print(FormatTable(DistanceTable(evaluation)) + "\n" +
                FormatTable(ProfileTable(evaluation)));
+}
+
+}  // namespace
+
+void AddEvaluateCommand(Command root) {
+  const Command command = root.Add("evaluate", "Measure how close graphs are to real ones");
+  EvaluateArguments& args = command.Runs(Evaluate);
+  command.Paths("--reference", args.reference, "The real graphs").Required();
+  command.Paths("--generated", args.generated, "The graphs to judge");
+  command.Text("--model", "NAME[@VERSION]", args.name,
+               "Judge samples of this model, in place of --generated");
+  command.Paths("--training", args.training, "What the generator learned from");
+  AddReadingFlags(command, args.input.reading);
+  command.Field(args.request, "kernel").Help("The MMD kernel. Default: emd.");
+  for (const char* name : {"count", "seed", "skip_spectra", "skip_baselines"}) {
+    command.Field(args.request, name);
+  }
+  AddOut(command, "--report", args, "Also write an .html page with pictures");
 }
 
 }  // namespace graphkiln

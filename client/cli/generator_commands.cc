@@ -2,11 +2,21 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "client/cli/arguments.h"
 #include "client/cli/commands.h"
 #include "client/formats/graph_files.h"
 
 namespace graphkiln {
 namespace {
+
+struct GenerateArguments : Arguments {
+  v1::GenerateGraphsRequest request;
+  std::string format;
+};
+
+struct ScoreArguments : Arguments {
+  v1::ScoreGraphsRequest request;
+};
 
 std::string ScoresAsCsv(const v1::ScoreGraphsResponse& response) {
   std::string csv = "graph,nodes,log_likelihood,log_likelihood_per_node,reason\n";
@@ -26,10 +36,8 @@ std::string ScoresAsCsv(const v1::ScoreGraphsResponse& response) {
   return csv;
 }
 
-}  // namespace
-
-absl::Status Generate(const Arguments& args) {
-  v1::GenerateGraphsRequest request = args.generate;
+absl::Status Generate(const GenerateArguments& args) {
+  v1::GenerateGraphsRequest request = args.request;
   GK_RETURN_IF_ERROR(SetModel(args.name, request));
   if (request.count() == 0) request.set_count(1);
   const bool to_stdout = args.out.empty() || args.out == kStandardOutput;
@@ -57,12 +65,12 @@ absl::Status Generate(const Arguments& args) {
                             request.count(), R"(,"cut_short":)", cut_short, "}\n"));
 }
 
-absl::Status Score(const Arguments& args) {
-  v1::ScoreGraphsRequest request = args.score;
+absl::Status Score(const ScoreArguments& args) {
+  v1::ScoreGraphsRequest request = args.request;
   GK_RETURN_IF_ERROR(SetModel(args.name, request));
   const std::string model = request.model();
   GK_ASSIGN_OR_RETURN(const auto out, OpenOutput(args, {".csv", ".json"}));
-  GK_RETURN_IF_ERROR(LoadSource(args, *request.mutable_data()));
+  GK_RETURN_IF_ERROR(LoadSource(args.input, *request.mutable_data()));
   GK_ASSIGN_OR_RETURN(const auto response, Connect(args).ScoreGraphs(std::move(request)));
   const bool json = absl::EndsWithIgnoreCase(args.out, ".json") ||
                     (args.json && !absl::EndsWithIgnoreCase(args.out, ".csv"));
@@ -70,6 +78,30 @@ absl::Status Score(const Arguments& args) {
   Tell(absl::StrFormat("scored %d under %s with seed %d", response.scores_size(),
                        FormatVersion(model, response.version()), response.seed()));
   return absl::OkStatus();
+}
+
+}  // namespace
+
+void AddGenerateCommand(Command root) {
+  const Command command = root.Add("generate", "Sample graphs from a model");
+  GenerateArguments& args = command.Runs(Generate);
+  AddName(command, "MODEL", args);
+  command.Field(args.request, "count").Help("How many graphs. Default: 1.");
+  AddSeed(command, args.request);
+  AddOut(command, "--out", args,
+         "Its ending gives the format. Default: graph6 on standard output.");
+  AddFormat(command, args.format);
+  command.Options(args.request, "options");
+}
+
+void AddScoreCommand(Command root) {
+  const Command command = root.Add("score", "Estimate each graph's log-likelihood");
+  ScoreArguments& args = command.Runs(Score);
+  AddName(command, "MODEL", args);
+  AddGraphFlags(command, args.input);
+  command.Field(args.request, "orders");
+  AddSeed(command, args.request);
+  AddOut(command, "--out", args, "A .csv or .json file. Default: standard output.");
 }
 
 }  // namespace graphkiln

@@ -2,12 +2,18 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
+#include "client/cli/arguments.h"
 #include "client/cli/commands.h"
 #include "client/cli/interrupts.h"
 #include "client/cli/progress.h"
 
 namespace graphkiln {
 namespace {
+
+struct TrainArguments : Arguments {
+  v1::TrainRequest request;
+  bool detach = false;
+};
 
 std::string HowToFollow(std::string_view id) {
   return absl::StrFormat(
@@ -29,13 +35,11 @@ absl::Status Follow(const Arguments& args, const Client& client, std::string_vie
   return Print(args.json ? ToJson(*job) : FormatVersion(job->model(), job->model_version()) + "\n");
 }
 
-}  // namespace
-
-absl::Status Train(const Arguments& args) {
+absl::Status Train(const TrainArguments& args) {
   GK_RETURN_IF_ERROR(ValidateName("model", args.name));
-  v1::TrainRequest request = args.train;
+  v1::TrainRequest request = args.request;
   request.set_model(args.name);
-  GK_RETURN_IF_ERROR(LoadSource(args, *request.mutable_data()));
+  GK_RETURN_IF_ERROR(LoadSource(args.input, *request.mutable_data()));
   const Client client = Connect(args);
   const absl::StatusOr<v1::Job> job = client.StartTraining(std::move(request));
   if (!job.ok() && InterruptingSignal() != 0) {
@@ -71,6 +75,34 @@ absl::Status CancelJob(const Arguments& args) {
   const bool ended = job.state() != v1::JOB_STATE_QUEUED && job.state() != v1::JOB_STATE_RUNNING;
   return Print(
       absl::StrCat("job ", job.id(), ": ", ended ? StateName(job.state()) : "stopping", "\n"));
+}
+
+}  // namespace
+
+void AddTrainCommand(Command root) {
+  const Command train = root.Add("train", "Train a model on your graphs");
+  const auto& families = *v1::TrainRequest::descriptor()->FindOneofByName("family");
+  for (int i = 0; i < families.field_count(); ++i) {
+    const std::string family(families.field(i)->name());
+    const Command command = train.Add(family, "Train a " + family + " model");
+    TrainArguments& args = command.Runs(Train);
+    v1::TrainRequest::GetReflection()->MutableMessage(&args.request, families.field(i));
+    AddName(command, "NAME", args);
+    AddGraphFlags(command, args.input);
+    command.Switch("--detach", args.detach, "Print the job's id and leave it running");
+    command.Field(args.request, "request_id");
+    command.Options(args.request, "options");
+    command.Options(args.request, family);
+  }
+}
+
+void AddJobCommands(Command root) {
+  const Command jobs = root.Add("jobs", "List, watch or cancel training jobs");
+  jobs.Add("list", "List jobs, the newest first").Runs(ListJobs);
+  const Command watch = jobs.Add("watch", "Show a job's progress until it ends");
+  AddName(watch, "ID", watch.Runs(WatchJob));
+  const Command cancel = jobs.Add("cancel", "Stop a job without publishing");
+  AddName(cancel, "ID", cancel.Runs(CancelJob));
 }
 
 }  // namespace graphkiln

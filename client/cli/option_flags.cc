@@ -12,6 +12,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "client/formats/text_file.h"
@@ -47,6 +48,11 @@ struct Syntax {
   std::optional<std::string> (*translate)(const Field&, std::string_view);
 };
 
+// Otherwise the server would take a zero to mean the default.
+bool AllowsZero(const Field& field) {
+  return field.has_presence() || field.is_repeated() || field.containing_type()->map_key();
+}
+
 template <typename Number>
 std::optional<std::string> TranslateNumber(const Field& field, std::string_view text) {
   Number value{};
@@ -55,7 +61,7 @@ std::optional<std::string> TranslateNumber(const Field& field, std::string_view 
   } else {
     if (!absl::SimpleAtod(text, &value) || !std::isfinite(value)) return std::nullopt;
   }
-  if (value == 0 && !field.has_presence()) return std::nullopt;
+  if (value == 0 && !AllowsZero(field)) return std::nullopt;
   return std::is_integral_v<Number> ? absl::StrCat(value) : std::string(text);
 }
 
@@ -88,7 +94,7 @@ template <typename Integer>
 Syntax UnsignedSyntax(const Field& field) {
   return {"N",
           absl::StrFormat("a %d-bit whole number, at least %d",
-                          std::numeric_limits<Integer>::digits, field.has_presence() ? 0 : 1),
+                          std::numeric_limits<Integer>::digits, AllowsZero(field) ? 0 : 1),
           TranslateNumber<Integer>};
 }
 
@@ -100,7 +106,7 @@ Syntax EnumSyntax(const pb::EnumDescriptor& type) {
   return {absl::StrJoin(names, "|"), "one of " + absl::StrJoin(names, ", "), TranslateEnum};
 }
 
-Syntax SyntaxOf(const Field& field) {
+Syntax SyntaxOfValue(const Field& field) {
   switch (field.cpp_type()) {
     case Field::CPPTYPE_BOOL:
       return {"", "true or false", Verbatim};
@@ -110,11 +116,11 @@ Syntax SyntaxOf(const Field& field) {
       return UnsignedSyntax<uint64_t>(field);
     case Field::CPPTYPE_INT32:
     case Field::CPPTYPE_INT64:
-      return {"N", field.has_presence() ? "a whole number" : "a whole number other than 0",
+      return {"N", AllowsZero(field) ? "a whole number" : "a whole number other than 0",
               TranslateNumber<int64_t>};
     case Field::CPPTYPE_FLOAT:
     case Field::CPPTYPE_DOUBLE:
-      return {"X", field.has_presence() ? "a number" : "a number other than 0",
+      return {"X", AllowsZero(field) ? "a number" : "a number other than 0",
               TranslateNumber<double>};
     case Field::CPPTYPE_ENUM:
       return EnumSyntax(*field.enum_type());
@@ -129,11 +135,42 @@ Syntax SyntaxOf(const Field& field) {
   return {"{...}", "a message in Protobuf's text format", Verbatim};
 }
 
+std::optional<std::string> TranslateEntry(const Field& field, std::string_view text) {
+  const size_t equals = text.rfind('=');
+  if (equals == std::string_view::npos) return std::nullopt;
+  const auto translate = [](const Field* part, std::string_view words) {
+    return SyntaxOfValue(*part).translate(*part, words);
+  };
+  const auto key = translate(field.message_type()->map_key(), text.substr(0, equals));
+  const auto value = translate(field.message_type()->map_value(), text.substr(equals + 1));
+  if (!key || !value) return std::nullopt;
+  return absl::StrFormat("{key: %s value: %s}", *key, *value);
+}
+
+// Of one item, if the field is a list or a map.
+Syntax SyntaxOf(const Field& field) {
+  if (!field.is_map()) return SyntaxOfValue(field);
+  const Syntax value = SyntaxOfValue(*field.message_type()->map_value());
+  return {"KEY=" + value.name, "KEY=VALUE, where a value is " + value.expected, TranslateEntry};
+}
+
+// A message in text format has commas of its own, so its flag is repeated instead.
+bool TakesCommas(const Field& field) {
+  return field.is_map() || (field.is_repeated() && field.message_type() == nullptr);
+}
+
 }  // namespace
+
+bool HoldsFlags(const Field& field) {
+  return field.message_type() != nullptr && !field.is_repeated() &&
+         field.message_type() != pb::Duration::descriptor();
+}
 
 std::string FlagName(const Field& field) { return "--" + Dashed(field.name()); }
 
-std::string FlagValueName(const Field& field) { return SyntaxOf(field).name; }
+std::string FlagValueName(const Field& field) {
+  return SyntaxOf(field).name + (TakesCommas(field) ? ",..." : "");
+}
 
 std::string FlagHelp(const Field& field) {
   const pb::Descriptor* type =
@@ -154,10 +191,17 @@ absl::Status SetFromFlag(const Field& field, std::string_view text, pb::Message&
   pb::TextFormat::Parser parser;
   parser.RecordErrorsTo(&silence);
   const Syntax syntax = SyntaxOf(field);
-  const std::optional<std::string> value = syntax.translate(field, text);
-  if (value && parser.ParseFieldValueFromString(*value, &field, &message)) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrFormat("%s is %s, but must be %s", FlagName(field), Excerpt(text), syntax.expected));
+  std::vector<std::string_view> items = {text};
+  if (TakesCommas(field)) items = absl::StrSplit(text, ',');
+  for (const std::string_view item : items) {
+    const std::optional<std::string> value =
+        syntax.translate(field, items.size() > 1 ? absl::StripAsciiWhitespace(item) : item);
+    if (value && parser.ParseFieldValueFromString(*value, &field, &message)) continue;
+    return absl::InvalidArgumentError(
+        absl::StrFormat("%s is %s, but %smust be %s", FlagName(field), Excerpt(text),
+                        TakesCommas(field) ? "each item " : "", syntax.expected));
+  }
+  return absl::OkStatus();
 }
 
 std::string ShortName(const pb::EnumDescriptor& type, int number) {

@@ -12,6 +12,9 @@ namespace graphkiln {
 
 using Field = google::protobuf::FieldDescriptor;
 
+// Whether the field is a message whose own fields are the flags.
+bool HoldsFlags(const Field& field);
+
 // "--time-budget" for time_budget.
 std::string FlagName(const Field& field);
 
@@ -21,8 +24,9 @@ std::string FlagValueName(const Field& field);
 // The field's comment in its proto, or else the comment that it shares with the fields above it.
 std::string FlagHelp(const Field& field);
 
-// Sets the field from the user's text, which for a switch is "true" or "false". Zero is refused
-// unless the field is `optional`, since the server would take it to mean the default.
+// Sets the field from the user's text, which for a switch is "true" or "false", for a list is like
+// "25,10" and for a map like "C=4,O=2". Lists and maps are added to. A lone zero is refused unless
+// the field is `optional`, since the server would take it to mean the default.
 absl::Status SetFromFlag(const Field& field, std::string_view text,
                          google::protobuf::Message& message);
 

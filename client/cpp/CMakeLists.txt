@@ -1,4 +1,10 @@
 graphkiln_library(client
-  SOURCES client.cc
+  SOURCES
+    call.cc
+    client.cc
+    generator_calls.cc
+    job_calls.cc
+    store_calls.cc
+    uploads.cc
   DEPS graphkiln::graph
-  PRIVATE_DEPS graphkiln::services absl::random_random)
+  PRIVATE_DEPS gRPC::grpc++ absl::random_random)

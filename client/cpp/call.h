@@ -1,65 +1,94 @@
-// The plumbing that Client's RPCs share. Internal, since it brings in gRPC's headers.
+// One RPC, under a client's deadline and stop token. Internal. It hides gRPC's headers, which are
+// slow to compile, from the files that make calls.
 #pragma once
 
-#include <functional>
 #include <memory>
-#include <stop_token>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "client/cpp/client.h"
-#include "graphkiln/v1/graph_service.grpc.pb.h"
-#include "graphkiln/v1/store_service.grpc.pb.h"
+#include "google/protobuf/message.h"
+#include "graphkiln/v1/store_service.pb.h"
+#include "models/graph/chunks.h"
 #include "models/graph/status_macros.h"
 
 namespace graphkiln {
 
-struct Client::Connection {
-  std::string address;
-  std::shared_ptr<grpc::Channel> channel;
-  std::unique_ptr<v1::GraphService::Stub> graphs;
-  std::unique_ptr<v1::StoreService::Stub> store;
-};
-
-// One RPC, under a client's deadline and stop token.
+// Call one of its methods, once.
 class Client::Call {
  public:
-  explicit Call(const Client& client);
+  using Message = google::protobuf::Message;
 
-  grpc::ClientContext* context() { return &context_; }
-  absl::Status Convert(const grpc::Status& status) const;
+  // Without a path, the RPC is the one of Graphkiln's that takes the request's type.
+  explicit Call(const Client& client, std::string path = "");
+  ~Call();
 
-  template <typename Stub, typename Request, typename Response>
-  absl::StatusOr<Response> Unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                              Response*),
-                                 Stub& stub, const Request& request) {
-    Response response;
-    GK_RETURN_IF_ERROR(Convert((stub.*method)(&context_, request, &response)));
-    return response;
-  }
-
-  auto ToStore(auto method, const auto& request) {
-    return Unary(method, *connection_.store, request);
+  template <typename Response>
+  absl::StatusOr<Response> Unary(const Message& request) {
+    Write(request, /*last=*/true);
+    return ReadOne<Response>();
   }
 
   // Passes each message to `visit`, until the stream ends or `visit` returns an error.
   template <typename Response>
-  absl::Status ReadAll(std::unique_ptr<grpc::ClientReader<Response>> stream, auto visit) {
+  absl::Status ReadAll(const Message& request, auto visit) {
+    Write(request, /*last=*/true);
     absl::Status status;
     Response response;
-    while (status.ok() && stream->Read(&response)) status = visit(response);
-    if (!status.ok()) {
-      context_.TryCancel();
-      while (stream->Read(&response)) continue;  // Finish waits for unread messages.
-    }
-    status.Update(Convert(stream->Finish()));
+    while (status.ok() && Read(response)) status = visit(response);
+    if (!status.ok()) Cancel();
+    status.Update(Finish());
     return status;
   }
 
+  // Sends the graphs in copies of a request that has the fields `chunk` and `last`.
+  template <typename Response>
+  absl::StatusOr<Response> SendChunks(auto request, std::vector<Graph> graphs) {
+    Chunker chunker;
+    for (Graph& graph : graphs) chunker.Add(std::move(graph));
+    do {
+      *request.mutable_chunk() = chunker.Take();
+      request.set_last(chunker.empty());
+    } while (Write(request, request.last()) && !request.last());
+    return ReadOne<Response>();
+  }
+
  private:
-  const Connection& connection_;
-  grpc::ClientContext context_;
-  std::stop_callback<std::function<void()>> on_stop_;
+  struct State;
+
+  template <typename Response>
+  absl::StatusOr<Response> ReadOne() {
+    Response response;
+    const bool answered = Read(response);
+    GK_RETURN_IF_ERROR(Finish());
+    if (!answered) return absl::InternalError("the server's reply was missing or unreadable");
+    return response;
+  }
+
+  // Each is false once the stream has ended.
+  bool Write(const Message& request, bool last);
+  bool Read(Message& response);
+  void Cancel();
+  absl::Status Finish();
+
+  std::string path_;
+  std::unique_ptr<State> state_;
 };
+
+// Every item of a paged list.
+template <typename Request, typename Response, typename Item>
+absl::StatusOr<std::vector<Item>> Client::ReadPages(
+    const google::protobuf::RepeatedPtrField<Item>& (Response::*items)() const) const {
+  std::vector<Item> all;
+  Request request;
+  do {
+    GK_ASSIGN_OR_RETURN(const Response page, Call(*this).Unary<Response>(request));
+    all.insert(all.end(), (page.*items)().begin(), (page.*items)().end());
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return all;
+}
 
 }  // namespace graphkiln

@@ -50,6 +50,8 @@ class Client {
   // `address` is HOST:PORT.
   explicit Client(std::string address);
 
+  const std::string& address() const;
+
   // Copies whose calls end with DEADLINE_EXCEEDED at that time, or with CANCELLED on that request.
   // Neither stops a training job.
   Client WithDeadline(absl::Time deadline) const;
@@ -100,7 +102,10 @@ class Client {
  private:
   struct Connection;
   class Call;
-  class Uploads;
+
+  template <typename Request, typename Response, typename Item>
+  absl::StatusOr<std::vector<Item>> ReadPages(
+      const google::protobuf::RepeatedPtrField<Item>& (Response::*items)() const) const;
 
   std::shared_ptr<const Connection> connection_;
   absl::Time deadline_ = absl::InfiniteFuture();

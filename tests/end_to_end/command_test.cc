@@ -126,7 +126,7 @@ TEST_F(CommandTest, EachMistakeGetsOneClearLine) {
   ExpectFailure({"generate", "grid", "--out", Path("no/a.g6")}, "No such file or directory");
   ExpectFailure({"generate", "grid", "--out", "/dev/full"}, "No space left");
   ExpectFailure({"evaluate", "--reference", grids_}, "either --generated PATH or --model NAME");
-  ExpectFailure({"train", "graphrnn", "m"}, "either --graphs PATH... or --dataset NAME");
+  ExpectFailure({"train", "graphrnn", "m"}, "one of --graphs PATH..., --edges FILE");
   ExpectFailure({"models"}, "list, show, download, delete");
   const auto train_on = [&](std::string_view name, std::string_view text) {
     return std::vector<std::string>{"train", "graphrnn", "m", "--graphs",

@@ -1,6 +1,7 @@
 #include "client/cli/option_flags.h"
 
 #include "graphkiln/v1/graph_service.pb.h"
+#include "graphkiln/v1/model.pb.h"
 #include "tests/support/matchers.h"
 
 namespace graphkiln {
@@ -49,6 +50,22 @@ TEST(OptionFlagsTest, SetsEachKindOfField) {
   EXPECT_EQ(options.head(), v1::HEAD_MLP);
   EXPECT_TRUE(options.ignore_labels());
   EXPECT_EQ(options.learning_rate(), 3e-3F);
+}
+
+TEST(OptionFlagsTest, SetsListsAndMaps) {
+  constexpr auto kInvalid = absl::StatusCode::kInvalidArgument;
+  v1::GnnOptions options;
+  ASSERT_OK(Set(options, "fan_out", "25, 10"));
+  ASSERT_OK(Set(options, "fan_out", "0"));
+  EXPECT_THAT(options.fan_out(), testing::ElementsAre(25, 10, 0));
+  EXPECT_THAT(Set(options, "fan_out", "25,,10"), FailsWith(kInvalid, "each item must be"));
+
+  v1::Manifest manifest;
+  ASSERT_OK(Set(manifest, "scores", "C=4,a=b=0"));
+  EXPECT_EQ(manifest.scores().at("C"), 4);
+  EXPECT_EQ(manifest.scores().at("a=b"), 0);
+  EXPECT_THAT(Set(manifest, "scores", "C"), FailsWith(kInvalid, "KEY=VALUE"));
+  EXPECT_THAT(Set(manifest, "scores", "C=x"), FailsWith(kInvalid, "a number"));
 }
 
 TEST(OptionFlagsTest, RefusesBadValuesAndSaysWhatFits) {

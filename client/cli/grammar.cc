@@ -1,0 +1,139 @@
+#include "client/cli/grammar.h"
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
+#include "client/cli/console.h"
+#include "client/cli/option_flags.h"
+
+namespace graphkiln {
+namespace {
+
+// Asked for its message only when a flag is given.
+using Target = std::function<Command::Message*()>;
+
+std::function<void(std::string)> Throwing(Command::Setter set) {
+  return [set = std::move(set)](const std::string& text) {
+    const absl::Status status = set(text);
+    if (!status.ok()) throw CLI::ParseError(std::string(status.message()), EXIT_FAILURE);
+  };
+}
+
+CLI::Option* AddField(CLI::App& app, const Field& field, const Target& target) {
+  const auto set = Throwing(
+      [&field, target](const std::string& text) { return SetFromFlag(field, text, *target()); });
+  const std::string kind = FlagValueName(field);
+  const std::string help = FlagHelp(field);
+  if (kind.empty()) return app.add_flag(FlagName(field), help)->each(set);
+  CLI::Option* option = app.add_option(FlagName(field), help)->type_name(kind)->each(set);
+  return field.is_repeated() ? option->take_all() : option;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the API's messages nest.
+void AddFields(CLI::App& app, const Field& field, const Target& target) {
+  if (!HoldsFlags(field)) {
+    AddField(app, field, target);
+    return;
+  }
+  const Target inner = [&field, target] {
+    Command::Message* outer = target();
+    return outer->GetReflection()->MutableMessage(outer, &field);
+  };
+  const google::protobuf::Descriptor& type = *field.message_type();
+  for (int i = 0; i < type.field_count(); ++i) AddFields(app, *type.field(i), inner);
+}
+
+// The commands that could follow those given.
+std::string NextWords(CLI::App* app) {
+  while (!app->get_subcommands().empty()) app = app->get_subcommands().front();
+  return absl::StrJoin(app->get_subcommands({}), ", ",
+                       [](std::string* out, CLI::App* next) { *out += next->get_name(); });
+}
+
+}  // namespace
+
+Flag Flag::Required() const { return Flag(option_->required()); }
+Flag Flag::Help(const std::string& help) const { return Flag(option_->description(help)); }
+Flag Flag::Excludes(Flag other) const { return Flag(option_->excludes(other.option_)); }
+
+absl::StatusOr<std::function<absl::Status()>> Command::Parse(
+    int argc, char** argv, absl::FunctionRef<void(Command)> declare) {
+  CLI::App app("Learns from your graphs, generates new ones like them, and embeds their nodes.",
+               "graphkiln");
+  GlobalFlags globals;
+  Action chosen;
+  // Commands inherit these. With fallthrough, global flags work after the command too.
+  app.fallthrough()->require_subcommand(0, 1);
+  app.set_version_flag("--version", GRAPHKILN_VERSION);
+  app.add_option("--server", globals.server, "The server's address")
+      ->type_name("HOST:PORT")
+      ->envname("GRAPHKILN_SERVER")
+      ->capture_default_str();
+  app.add_flag("--json", globals.json, "Print results as JSON");
+  declare(Command(&app, &chosen));
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream help;
+    app.exit(request, help);
+    return [text = help.str()] { return Print(text); };
+  } catch (const CLI::ParseError& error) {
+    const std::string_view cause = absl::StripPrefix(error.what(), "graphkiln: ");
+    return absl::InvalidArgumentError(absl::StrCat(cause, " (see --help)"));
+  }
+  if (chosen == nullptr) return absl::InvalidArgumentError("give a command: " + NextWords(&app));
+  return [chosen, globals] { return chosen(globals); };
+}
+
+Command Command::Add(const std::string& name, const std::string& help) const {
+  return {app_->add_subcommand(name, help), chosen_};
+}
+
+void Command::SetAction(Action action) const {
+  app_->callback([chosen = chosen_, action = std::move(action)] { *chosen = action; });
+}
+
+Flag Command::Value(const std::string& name, const std::string& kind, Setter set,
+                    const std::string& help) const {
+  return Flag(app_->add_option(name, help)->type_name(kind)->each(Throwing(std::move(set))));
+}
+
+Flag Command::Text(const std::string& name, const std::string& kind, std::string& text,
+                   const std::string& help) const {
+  return Flag(app_->add_option(name, text, help)->type_name(kind));
+}
+
+Flag Command::List(const std::string& name, const std::string& kind,
+                   std::vector<std::string>& items, const std::string& help) const {
+  return Flag(app_->add_option(name, items, help)->type_name(kind)->delimiter(','));
+}
+
+Flag Command::Paths(const std::string& name, std::vector<std::string>& paths,
+                    const std::string& help) const {
+  return Flag(app_->add_option(name, paths, help)->type_name("PATH"));
+}
+
+Flag Command::Switch(const std::string& name, bool& on, const std::string& help) const {
+  return Flag(app_->add_flag(name, on, help));
+}
+
+void Command::EitherWay(const std::string& yes, const std::string& no, std::optional<bool>& value,
+                        const std::string& yes_help, const std::string& no_help) const {
+  CLI::Option* first = app_->add_flag_callback(yes, [&value] { value = true; }, yes_help);
+  app_->add_flag_callback(no, [&value] { value = false; }, no_help)->excludes(first);
+}
+
+Flag Command::Field(Message& request, std::string_view name) const {
+  return Flag(AddField(*app_, *request.GetDescriptor()->FindFieldByName(name),
+                       [&request] { return &request; }));
+}
+
+void Command::Options(Message& request, std::string_view name) const {
+  AddFields(*app_, *request.GetDescriptor()->FindFieldByName(name),
+            [&request] { return &request; });
+}
+
+}  // namespace graphkiln

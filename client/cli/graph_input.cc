@@ -1,0 +1,108 @@
+#include "client/cli/graph_input.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "client/cli/console.h"
+#include "client/formats/graph_files.h"
+#include "models/graph/names.h"
+#include "models/graph/status_macros.h"
+
+namespace graphkiln {
+namespace {
+
+absl::Status MoveInto(absl::StatusOr<std::vector<Graph>> graphs, v1::GraphSource& source) {
+  GK_RETURN_IF_ERROR(graphs.status());
+  for (Graph& graph : *graphs) *source.add_graphs() = std::move(graph);
+  return absl::OkStatus();
+}
+
+absl::Status CheckTablesHaveEdges(const NetworkFiles& files) {
+  if (!files.edges.empty() || (files.features.empty() && files.nodes.empty())) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError("--features and --nodes go with --edges FILE");
+}
+
+}  // namespace
+
+void AddReadingFlags(Command command, ReadOptions& options) {
+  command.Text("--source-column", "COLUMN", options.source_column,
+               "Where an edge list's edges start: a name, or a position from 1");
+  command.Text("--target-column", "COLUMN", options.target_column, "Where they end");
+  command.Text("--weight-column", "COLUMN", options.weight_column, "Their weights, or none");
+  command.EitherWay("--header", "--no-header", options.header,
+                    "An edge list's first row names its columns", "Its first row is an edge");
+  command.EitherWay("--directed", "--undirected", options.directed,
+                    "Read edges as directed, whatever a file says", "Read them as undirected");
+}
+
+void AddFileFlags(Command command, GraphInput& input, const std::string& paths) {
+  NetworkFiles& files = input.network;
+  const Flag set = command.Paths(paths, input.graphs);
+  for (const Flag flag : {
+           command.Text("--edges", "FILE", files.edges, "One network, in any graph format"),
+           command.Text("--features", "FILE", files.features,
+                        "A table with ids, or a .npy or .mtx matrix"),
+           command.Text("--nodes", "FILE", files.nodes,
+                        "A table with id, and perhaps label and split"),
+           command.Text("--id-column", "COLUMN", files.id_column, "The tables' ids. Default: id."),
+           command.Text("--label-column", "COLUMN", files.label_column,
+                        "Labels in --nodes. Default: label."),
+           command.List("--feature-columns", "COLUMN", files.feature_columns,
+                        "Features in --features, or else in --nodes, with commas between"),
+       }) {
+    flag.Excludes(set);
+  }
+  AddReadingFlags(command, input.reading);
+}
+
+void AddGraphFlags(Command command, GraphInput& input) {
+  command.Text("--dataset", "NAME[@VERSION]", input.dataset, "A stored dataset, in place of files");
+  AddFileFlags(command, input);
+}
+
+absl::StatusOr<std::vector<Graph>> LoadGraphs(const Paths& paths, const ReadOptions& options) {
+  std::vector<Graph> all;
+  Notes notes;
+  for (const std::string& path : paths) {
+    GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, ReadGraphs(path, &notes, options));
+    std::ranges::move(graphs, std::back_inserter(all));
+  }
+  TellNotes(notes);
+  return all;
+}
+
+absl::Status LoadGraphs(const Paths& paths, const ReadOptions& options, v1::GraphSource& source) {
+  return MoveInto(LoadGraphs(paths, options), source);
+}
+
+absl::StatusOr<std::vector<Graph>> LoadFiles(const GraphInput& input) {
+  GK_RETURN_IF_ERROR(CheckTablesHaveEdges(input.network));
+  if (!input.graphs.empty()) return LoadGraphs(input.graphs, input.reading);
+  if (input.network.edges.empty()) {
+    return absl::InvalidArgumentError("give either the paths of a set of graphs or --edges FILE");
+  }
+  Notes notes;
+  std::vector<Graph> graphs(1);
+  GK_ASSIGN_OR_RETURN(graphs[0], ReadNetwork(input.network, input.reading, notes));
+  TellNotes(notes);
+  return graphs;
+}
+
+absl::Status LoadSource(const GraphInput& input, v1::GraphSource& source) {
+  GK_RETURN_IF_ERROR(CheckTablesHaveEdges(input.network));
+  const bool has_files = !input.graphs.empty() || !input.network.edges.empty();
+  if (has_files != input.dataset.empty()) {
+    return absl::InvalidArgumentError(
+        "give one of --graphs PATH..., --edges FILE and --dataset NAME");
+  }
+  if (has_files) return MoveInto(LoadFiles(input), source);
+  GK_ASSIGN_OR_RETURN(const VersionedName dataset, ParseVersionedName("--dataset", input.dataset));
+  source.mutable_dataset()->set_name(dataset.name);
+  source.mutable_dataset()->set_version(dataset.version);
+  return absl::OkStatus();
+}
+
+}  // namespace graphkiln

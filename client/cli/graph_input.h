@@ -1,0 +1,45 @@
+// The graphs that a command is given: their flags, and reading them. Whatever reads files tells the
+// user what it left unread.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/cli/grammar.h"
+#include "client/formats/network.h"
+#include "graphkiln/v1/dataset.pb.h"
+
+namespace graphkiln {
+
+using Paths = std::vector<std::string>;
+
+struct GraphInput {
+  Paths graphs;
+  NetworkFiles network;
+  std::string dataset;
+  ReadOptions reading;
+
+  bool empty() const { return graphs.empty() && network.edges.empty() && dataset.empty(); }
+};
+
+// For every command that reads graph files.
+void AddReadingFlags(Command command, ReadOptions& options);
+
+// Those, and the flags of a set of graphs under the name `paths` or of one network.
+void AddFileFlags(Command command, GraphInput& input, const std::string& paths = "--graphs");
+
+// Those, and --dataset.
+void AddGraphFlags(Command command, GraphInput& input);
+
+// Reads the paths as one set.
+absl::StatusOr<std::vector<Graph>> LoadGraphs(const Paths& paths, const ReadOptions& options);
+absl::Status LoadGraphs(const Paths& paths, const ReadOptions& options, v1::GraphSource& source);
+
+// Reads what AddFileFlags set.
+absl::StatusOr<std::vector<Graph>> LoadFiles(const GraphInput& input);
+
+// Reads what AddGraphFlags set.
+absl::Status LoadSource(const GraphInput& input, v1::GraphSource& source);
+
+}  // namespace graphkiln

@@ -1,0 +1,100 @@
+// The commands that manage a server's models.
+#include <unistd.h>
+
+#include <map>
+
+#include "client/cli/arguments.h"
+#include "client/cli/commands.h"
+#include "client/cli/delete_command.h"
+#include "google/protobuf/text_format.h"
+
+namespace graphkiln {
+namespace {
+
+std::string OnOneLine(const google::protobuf::Message& message) {
+  google::protobuf::TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::string text;
+  return printer.PrintToString(message, &text) ? text : "";
+}
+
+// The options in the manifest's part for its family.
+std::string FamilyOptions(const v1::Manifest& manifest) {
+  const auto* field = v1::Manifest::GetReflection()->GetOneofFieldDescriptor(
+      manifest, v1::Manifest::descriptor()->FindOneofByName("family"));
+  if (field == nullptr) return "";
+  const google::protobuf::Message& family =
+      v1::Manifest::GetReflection()->GetMessage(manifest, field);
+  return OnOneLine(family.GetReflection()->GetMessage(
+      family, family.GetDescriptor()->FindFieldByName("options")));
+}
+
+Table ModelTable(const v1::Model& model) {
+  const v1::Manifest& manifest = model.manifest();
+  Table table = {{"model", FormatVersion(model.name(), model.version())},
+                 {"network", manifest.network()},
+                 {"created", FormatTime(manifest.create_time())},
+                 {"bytes", absl::StrCat(model.size_bytes())},
+                 {"job", manifest.job_id()},
+                 {"training", OnOneLine(manifest.training())},
+                 {"options", FamilyOptions(manifest)}};
+  for (const auto& [name, value] : std::map(manifest.scores().begin(), manifest.scores().end())) {
+    table.push_back({name, absl::StrCat(value)});
+  }
+  for (const Row& row : SummaryTable(manifest.data())) table.push_back({"data: " + row[0], row[1]});
+  for (const std::string& note : manifest.notes()) table.push_back({"note", note});
+  return table;
+}
+
+absl::Status ListModels(const Arguments& args) {
+  GK_ASSIGN_OR_RETURN(const std::vector<v1::Model> models, Connect(args).ListModels());
+  if (args.json) return Print(ToJson(models));
+  Table table = {{"NAME", "VERSION", "NETWORK", "TRAINING GRAPHS", "BYTES", "CREATED"}};
+  for (const v1::Model& model : models) {
+    const v1::Manifest& manifest = model.manifest();
+    table.push_back({model.name(), absl::StrCat(model.version()), manifest.network(),
+                     absl::StrCat(manifest.data().graphs()), absl::StrCat(model.size_bytes()),
+                     FormatTime(manifest.create_time())});
+  }
+  return Print(FormatTable(table));
+}
+
+absl::Status ShowModel(const Arguments& args) {
+  GK_ASSIGN_OR_RETURN(const VersionedName name, ParseVersionedName("model", args.name));
+  GK_ASSIGN_OR_RETURN(const v1::Model model, Connect(args).GetModel(name));
+  return Print(args.json ? ToJson(model) : FormatTable(ModelTable(model)));
+}
+
+absl::Status DownloadModel(const Arguments& args) {
+  GK_ASSIGN_OR_RETURN(const VersionedName name, ParseVersionedName("model", args.name));
+  if (args.out.empty() && isatty(STDOUT_FILENO)) {
+    return absl::InvalidArgumentError("a model isn't text; give --out " + name.name + ".pt");
+  }
+  GK_ASSIGN_OR_RETURN(const auto out,
+                      OutputFile::Create(args.out.empty() ? kStandardOutput : args.out));
+  const auto write = [&](std::string_view bytes) { return out->Write(bytes); };
+  GK_ASSIGN_OR_RETURN(const uint32_t version, Connect(args).DownloadModel(name, write));
+  GK_RETURN_IF_ERROR(out->Commit());
+  Tell("downloaded " + FormatVersion(name.name, version));
+  return absl::OkStatus();
+}
+
+absl::Status DeleteModel(const DeleteArguments& args) {
+  return Delete(args, "model", &Client::ListModels, &Client::DeleteModel);
+}
+
+}  // namespace
+
+void AddModelCommands(Command root) {
+  const Command models = root.Add("models", "List, show, download or delete models");
+  models.Add("list", "List every version of every model").Runs(ListModels);
+  const Command show = models.Add("show", "Show a model's manifest");
+  AddName(show, "MODEL", show.Runs(ShowModel));
+  const Command download = models.Add("download", "Fetch a TorchScript archive");
+  Arguments& args = download.Runs(DownloadModel);
+  AddName(download, "MODEL", args);
+  AddOut(download, "--out", args, "Default: standard output");
+  AddDeleteCommand(models, "MODEL", DeleteModel);
+}
+
+}  // namespace graphkiln
