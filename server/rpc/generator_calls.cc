@@ -8,65 +8,12 @@
 #include "models/graph/chunks.h"
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
+#include "server/rpc/ordered_call.h"
 #include "server/store/datasets.h"
-#include "server/system/entropy.h"
 #include "server/workers/generator_tasks.h"
 
 namespace graphkiln {
 namespace {
-
-// Writes what an OrderedStream sends, one message at a time.
-template <typename Response, typename Item>
-class OrderedCall : public Call<grpc::ServerWriteReactor<Response>>, public Outlet<Item> {
- public:
-  using Call<grpc::ServerWriteReactor<Response>>::Call;
-
-  // Picks the seed, and puts it and the version in every message.
-  uint64_t Stamp(const auto& request, uint32_t version) {
-    response_.set_version(version);
-    response_.set_seed(request.has_seed() ? request.seed() : DrawSeed());
-    return response_.seed();
-  }
-
-  bool abandoned() const final { return this->cancelled() || broken_; }
-
-  void Send(std::vector<Item> items, absl::AnyInvocable<void()> sent) final {
-    sent_ = std::move(sent);
-    more_ = Pack(std::move(items), response_);
-    Write();
-  }
-
-  void Fail(absl::Status status) final { this->End(status); }
-
-  void OnWriteDone(bool ok) final {
-    if (!ok) broken_ = true;
-    if (ok && more_) {
-      more_ = Pack({}, response_);
-      Write();
-    } else if (sent_) {
-      std::exchange(sent_, nullptr)();
-    } else {
-      this->End(absl::CancelledError());
-    }
-  }
-
- private:
-  // Fills the next message. True if something is left over for another.
-  virtual bool Pack(std::vector<Item> items, Response& response) = 0;
-
-  void Write() {
-    if (more_ || sent_) {
-      this->StartWrite(&response_);
-    } else {
-      this->EndWith(response_, absl::OkStatus());
-    }
-  }
-
-  Response response_;
-  absl::AnyInvocable<void()> sent_;
-  bool more_ = false;
-  std::atomic<bool> broken_ = false;
-};
 
 class GenerateCall final : public OrderedCall<v1::GenerateGraphsResponse, Graph> {
  public:
