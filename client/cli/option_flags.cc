@@ -15,11 +15,14 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
+#include "client/cli/console.h"
+#include "client/formats/graph_files.h"
 #include "client/formats/text_file.h"
 #include "google/protobuf/descriptor.pb.h"
 #include "google/protobuf/duration.pb.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
+#include "models/graph/status_macros.h"
 
 namespace graphkiln {
 namespace {
@@ -159,16 +162,29 @@ bool TakesCommas(const Field& field) {
   return field.is_map() || (field.is_repeated() && field.message_type() == nullptr);
 }
 
+bool IsGraph(const Field& field) { return field.message_type() == Graph::descriptor(); }
+
+absl::Status SetFromFile(const Field& field, std::string_view path, pb::Message& message) {
+  Notes notes;
+  GK_ASSIGN_OR_RETURN(const std::vector<Graph> graphs, ReadGraphs(path, &notes));
+  if (graphs.size() != 1)
+    return Invalid(path, " holds ", graphs.size(), " graphs, but must hold one");
+  TellNotes(notes);
+  message.GetReflection()->MutableMessage(&message, &field)->CopyFrom(graphs.front());
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 bool HoldsFlags(const Field& field) {
-  return field.message_type() != nullptr && !field.is_repeated() &&
+  return field.message_type() != nullptr && !field.is_repeated() && !IsGraph(field) &&
          field.message_type() != pb::Duration::descriptor();
 }
 
 std::string FlagName(const Field& field) { return "--" + Dashed(field.name()); }
 
 std::string FlagValueName(const Field& field) {
+  if (IsGraph(field)) return "FILE";
   return SyntaxOf(field).name + (TakesCommas(field) ? ",..." : "");
 }
 
@@ -184,6 +200,7 @@ std::string FlagHelp(const Field& field) {
 }
 
 absl::Status SetFromFlag(const Field& field, std::string_view text, pb::Message& message) {
+  if (IsGraph(field)) return InContext(SetFromFile(field, text, message), FlagName(field));
   // Without a collector, the parser would also write its complaint to the log.
   struct : pb::io::ErrorCollector {
     void RecordError(int /*line*/, int /*column*/, std::string_view /*message*/) override {}

@@ -25,8 +25,9 @@ std::string FlagValueName(const Field& field);
 std::string FlagHelp(const Field& field);
 
 // Sets the field from the user's text, which for a switch is "true" or "false", for a list is like
-// "25,10" and for a map like "C=4,O=2". Lists and maps are added to. A lone zero is refused unless
-// the field is `optional`, since the server would take it to mean the default.
+// "25,10" and for a map like "C=4,O=2". Lists and maps are added to. A graph is read from the file
+// that the text names. A lone zero is refused unless the field is `optional`, since the server
+// would take it to mean the default.
 absl::Status SetFromFlag(const Field& field, std::string_view text,
                          google::protobuf::Message& message);
 
