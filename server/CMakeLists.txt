@@ -16,8 +16,9 @@ graphkiln_library(store
   DEPS graphkiln::graph graphkiln::metrics graphkiln::system)
 
 graphkiln_library(workers
-  SOURCES workers/evaluation_task.cc workers/executor.cc workers/generator_tasks.cc workers/pool.cc
-  DEPS graphkiln::evaluation graphkiln::graph graphkiln::metrics)
+  SOURCES workers/derived_rows.cc workers/evaluation_task.cc workers/executor.cc
+    workers/generator_tasks.cc workers/inference_tasks.cc workers/pool.cc
+  DEPS graphkiln::embedder graphkiln::evaluation graphkiln::graph graphkiln::metrics)
 
 graphkiln_library(jobs
   SOURCES jobs/board.cc jobs/job_process.cc jobs/runner.cc jobs/submit.cc
