@@ -71,6 +71,17 @@ class Client {
   absl::StatusOr<v1::EvaluateGraphsResponse> EvaluateGraphs(
       v1::EvaluateGraphsRequest request) const;
 
+  // The reply holds every row. A list of ids or pairs may be of any length.
+  absl::StatusOr<v1::EmbedNodesResponse> EmbedNodes(v1::EmbedNodesRequest request) const;
+  absl::StatusOr<v1::ClassifyNodesResponse> ClassifyNodes(v1::ClassifyNodesRequest request) const;
+  // These hand over the rows as they arrive, in at least one message.
+  absl::Status EmbedNodes(
+      v1::EmbedNodesRequest request,
+      absl::FunctionRef<absl::Status(const v1::EmbedNodesResponse&)> on_rows) const;
+  absl::Status ClassifyNodes(
+      v1::ClassifyNodesRequest request,
+      absl::FunctionRef<absl::Status(const v1::ClassifyNodesResponse&)> on_rows) const;
+
   // Returns once the job exists. A request with no request_id is given one, so that it can be sent
   // again if the connection breaks.
   absl::StatusOr<v1::Job> StartTraining(v1::TrainRequest request) const;
@@ -99,9 +110,10 @@ class Client {
   absl::StatusOr<Versions> DeleteDataset(std::string_view name,
                                          std::optional<uint32_t> version) const;
 
+  class Call;  // Internal.
+
  private:
   struct Connection;
-  class Call;
 
   template <typename Request, typename Response, typename Item>
   absl::StatusOr<std::vector<Item>> ReadPages(

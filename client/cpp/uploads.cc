@@ -29,12 +29,14 @@ absl::Status Uploads::Shrink(v1::GraphSource& source, std::string_view key) {
   std::vector<Graph> graphs;
   absl::crc32c_t contents{};
   for (Graph& graph : *source.mutable_graphs()) {
-    contents = absl::ExtendCrc32c(contents, graph.SerializeAsString());
+    if (!key.empty()) contents = absl::ExtendCrc32c(contents, graph.SerializeAsString());
     graphs.push_back(std::move(graph));
   }
   const std::string name =
-      absl::StrFormat("upload-%08x%08x", static_cast<uint32_t>(absl::ComputeCrc32c(key)),
-                      static_cast<uint32_t>(contents));
+      key.empty()
+          ? "upload-" + UniqueId()
+          : absl::StrFormat("upload-%08x%08x", static_cast<uint32_t>(absl::ComputeCrc32c(key)),
+                            static_cast<uint32_t>(contents));
   source.clear_graphs();
   source.mutable_dataset()->set_name(name);
   versions_[name] = std::nullopt;  // It may be stored even if no reply comes.

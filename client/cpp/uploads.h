@@ -20,9 +20,9 @@ class Uploads {
   Uploads& operator=(const Uploads&) = delete;
   ~Uploads();
 
-  // Replaces graphs that are too large to go inline with a dataset. The same graphs and key give
-  // the same reference, so that a repeated request is the same request.
-  absl::Status Shrink(v1::GraphSource& source, std::string_view key = UniqueId());
+  // Replaces graphs that are too large to go inline with a dataset. With a key, the same graphs
+  // give the same reference, so that a repeated request is the same request.
+  absl::Status Shrink(v1::GraphSource& source, std::string_view key = "");
 
   bool empty() const { return versions_.empty(); }
 
