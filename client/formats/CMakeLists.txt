@@ -6,6 +6,7 @@ graphkiln_library(formats
     format.cc gml.cc graph6.cc graph_files.cc graphml.cc labels.cc matrix_market.cc network.cc
     node_features.cc node_index.cc node_link_reader.cc node_link_writer.cc node_table.cc npy.cc
     output_file.cc parquet.cc rows.cc svg_sheet.cc table.cc text_file.cc tu_folder.cc
+    embedding_order.cc embedding_writer.cc id_list.cc word2vec.cc
   DEPS graphkiln::graph
   PRIVATE_DEPS graphkiln::drawing pugixml::pugixml utf8_range::utf8_validity ${CMAKE_DL_LIBS})
 

@@ -43,10 +43,7 @@ class TableEncoder : public Encoder {
   }
 
   void Finish(std::string& /*out*/, Notes& notes) override {
-    if (!guarded_) return;
-    notes.emplace_back(
-        "ids that start with =, +, - or @ have an apostrophe in front, so that no spreadsheet runs "
-        "them; Graphkiln reads them back without it");
+    if (guarded_) notes.emplace_back(kFormulaNote);
   }
 
  private:

@@ -103,4 +103,13 @@ absl::StatusOr<v1::Features> ReadNpy(std::string_view bytes) {
   return matrix;
 }
 
+std::string NpyHeader(uint64_t rows, uint32_t width) {
+  // The magic, version 1.0, and a length that has the values begin at byte 128.
+  std::string header("\x93NUMPY\1\0\x76\0", 10);
+  absl::StrAppend(&header, "{'descr': '<f4', 'fortran_order': False, 'shape': (", rows, ", ", width,
+                  "), }");
+  header.resize(127, ' ');
+  return header + "\n";
+}
+
 }  // namespace graphkiln

@@ -55,6 +55,11 @@ std::string QuoteCell(std::string_view text);
 // Whether QuoteCell puts an apostrophe before this text.
 bool LooksLikeFormula(std::string_view text);
 
+// For the user of a file in which it did.
+inline constexpr std::string_view kFormulaNote =
+    "text that starts with =, +, - or @ has an apostrophe in front, so that no spreadsheet runs "
+    "it; Graphkiln reads it back without";
+
 // Empty unless all of the text is a number that is finite as a float.
 std::optional<double> ParseNumber(std::string_view text);
 
