@@ -88,8 +88,13 @@ absl::Status Evaluate(const EvaluateArguments& args) {
     GK_RETURN_IF_ERROR(page->Commit(RenderReport(report)));
   }
   if (args.json) return Print(FlatJson(response));
-  return Print(FormatTable(DistanceTable(evaluation)) + "\n" +
-               FormatTable(ProfileTable(evaluation)));
+  constexpr int kLabelsShown = 10;
+  std::string text =
+      FormatTable(DistanceTable(evaluation)) + "\n" + FormatTable(ProfileTable(evaluation));
+  for (const Table& table : AttributeTables(evaluation, kLabelsShown)) {
+    text += "\n" + FormatTable(table);
+  }
+  return Print(text);
 }
 
 }  // namespace

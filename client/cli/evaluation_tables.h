@@ -2,6 +2,8 @@
 // header.
 #pragma once
 
+#include <vector>
+
 #include "client/cli/console.h"
 #include "graphkiln/v1/evaluation.pb.h"
 
@@ -12,5 +14,9 @@ Table DistanceTable(const v1::Evaluation& evaluation);
 
 // Sizes and shares of the two sets.
 Table ProfileTable(const v1::Evaluation& evaluation);
+
+// A table for each kind of label, and one for the numeric features. The rarest labels past
+// `most_rows` share a row.
+std::vector<Table> AttributeTables(const v1::Evaluation& evaluation, int most_rows);
 
 }  // namespace graphkiln

@@ -59,6 +59,18 @@ std::string Scores(const v1::Evaluation& evaluation) {
   return html;
 }
 
+std::string Attributes(const v1::Evaluation& evaluation) {
+  constexpr int kLabelsShown = 30;
+  std::string html;
+  for (const Table& table : AttributeTables(evaluation, kLabelsShown)) {
+    absl::StrAppend(&html, "<div>", HtmlTable(table), "</div>");
+  }
+  if (html.empty()) return html;
+  return "<h2>Labels and features</h2><p>Total variation and KS distance run from 0, for sets that "
+         "are alike, to 1.</p><div class=\"row\">" +
+         html + "</div>\n";
+}
+
 std::string Pictures(const Report& report) {
   return "<h2>Graphs</h2><p>The first graphs of each set, with none picked or left out.</p>" +
          SideBySide("<h3>Reference</h3>" + DrawSheet(report.reference, {.columns = 2, .color = 0}),
@@ -79,18 +91,25 @@ Series Outline(std::string_view name, const v1::Histogram& histogram) {
 
 std::string Distributions(const v1::Evaluation& evaluation) {
   std::string html = "<h2>Distributions</h2><p>Heights are shares.</p><div class=\"row\">";
-  const auto add = [&](std::string_view title, const v1::Histogram& (v1::SetProfile::*of)() const) {
-    const v1::Histogram& real = (evaluation.reference().*of)();
-    const v1::Histogram& made = (evaluation.generated().*of)();
+  const auto draw = [&](std::string_view title, const v1::Histogram& real,
+                        const v1::Histogram& made) {
     if (real.shares().empty()) return;
     html += DrawChart({Outline("reference", real), Outline("generated", made)},
                       {.x_title = title, .filled = true});
   };
+  const auto add = [&](std::string_view title, const v1::Histogram& (v1::SetProfile::*of)() const) {
+    draw(title, (evaluation.reference().*of)(), (evaluation.generated().*of)());
+  };
   add("nodes in a graph", &v1::SetProfile::node_counts);
   add("edges in a graph", &v1::SetProfile::edge_counts);
   add("degree", &v1::SetProfile::degrees);
+  add("in-degree", &v1::SetProfile::in_degrees);
+  add("out-degree", &v1::SetProfile::out_degrees);
   add("clustering coefficient", &v1::SetProfile::clustering);
   add("eigenvalue of the normalised Laplacian", &v1::SetProfile::spectrum);
+  for (const v1::FeatureComparison& feature : evaluation.features()) {
+    draw("feature " + feature.name(), feature.reference().values(), feature.generated().values());
+  }
   return html + "</div>\n";
 }
 
@@ -117,8 +136,8 @@ std::string RenderReport(const Report& report) {
       "<p class=\"warning\">This report can expose training data: it draws reference "
       "graphs, and samples may copy training graphs. Share it only as you would "
       "share the data.</p>\n",
-      Scores(report.evaluation), Pictures(report), Distributions(report.evaluation),
-      TrainingCurve(report.manifest), "\n</html>\n");
+      Scores(report.evaluation), Attributes(report.evaluation), Pictures(report),
+      Distributions(report.evaluation), TrainingCurve(report.manifest), "\n</html>\n");
 }
 
 }  // namespace graphkiln

@@ -13,7 +13,7 @@ constexpr int64_t kEffortPerPair = 100'000'000;
 
 }  // namespace
 
-Classifier::Classifier(std::span<const Adjacency> graphs, std::span<const uint64_t> hashes)
+Classifier::Classifier(std::span<const ColoredGraph> graphs, std::span<const uint64_t> hashes)
     : graphs_(graphs), originals_(graphs.size()) {
   absl::flat_hash_map<uint64_t, int> bucket_by_hash;
   for (int graph = 0; graph < std::ssize(graphs); ++graph) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "models/graph/adjacency.h"
+#include "models/graph/colored_graph.h"
 
 namespace graphkiln {
 
@@ -12,7 +12,7 @@ namespace graphkiln {
 // different items may advance at once on different threads. The graphs must outlive it.
 class Classifier {
  public:
-  Classifier(std::span<const Adjacency> graphs, std::span<const uint64_t> hashes);
+  Classifier(std::span<const ColoredGraph> graphs, std::span<const uint64_t> hashes);
 
   int item_count() const { return static_cast<int>(buckets_.size()); }
   // Compares one pair at most. Returns true when the item is finished.
@@ -32,7 +32,7 @@ class Classifier {
     int undecided = 0;
   };
 
-  std::span<const Adjacency> graphs_;
+  std::span<const ColoredGraph> graphs_;
   std::vector<Bucket> buckets_;
   std::vector<int> originals_;
 };

@@ -9,7 +9,7 @@
 
 namespace graphkiln {
 
-enum Statistic { kDegree, kClustering, kOrbit, kSpectral, kStatistics };
+enum Statistic { kDegree, kClustering, kOrbit, kSpectral, kInDegree, kOutDegree, kStatistics };
 
 // A sparse vector: the index and value of each entry other than zero, by rising index.
 using Descriptor = std::vector<std::pair<int, double>>;

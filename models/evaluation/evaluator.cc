@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_format.h"
 #include "models/evaluation/baselines.h"
+#include "models/evaluation/direction.h"
 #include "models/evaluation/planarity.h"
 #include "models/evaluation/profile.h"
 #include "models/graph/components.h"
@@ -33,6 +34,10 @@ absl::StatusOr<v1::Evaluation> Evaluate(const EvaluationSets& sets,
 absl::StatusOr<int> Evaluator::NextStage() {
   switch (stage_) {
     case Stage::kNotStarted:
+      stage_ = Stage::kCounting;
+      if (absl::StatusOr<int> items = StartCounting(); !items.ok() || *items > 0) return items;
+      [[fallthrough]];
+    case Stage::kCounting:
       stage_ = Stage::kHashing;
       return StartHashing();
     case Stage::kHashing:
@@ -50,6 +55,8 @@ absl::StatusOr<int> Evaluator::NextStage() {
 
 bool Evaluator::Advance(int item) {
   switch (stage_) {
+    case Stage::kCounting:
+      return attributes_->Advance(item);
     case Stage::kHashing:
       Hash(item);
       return true;
@@ -58,12 +65,19 @@ bool Evaluator::Advance(int item) {
     case Stage::kDescribing:
       return Describe(item);
     default:
-      return sums_.back().Advance(item);
+      return sums_[summing_]->Advance(item);
   }
 }
 
-absl::StatusOr<int> Evaluator::StartHashing() {
+absl::StatusOr<int> Evaluator::StartCounting() {
   GK_RETURN_IF_ERROR(CheckInput(sets_, options_));
+  identity_ = IdentityOf(sets_);
+  directed_ = identity_.direction && Aspects::Of(sets_.reference).direction;
+  attributes_ = std::make_unique<AttributeComparison>(sets_, directed_);
+  return attributes_->item_count();
+}
+
+int Evaluator::StartHashing() {
   for (const Graph& graph : sets_.reference) sources_.push_back({&graph, kReference});
   for (const Graph& graph : sets_.generated) sources_.push_back({&graph, kGenerated});
   for (const Graph& graph : sets_.training) sources_.push_back({&graph, kTraining});
@@ -74,19 +88,22 @@ absl::StatusOr<int> Evaluator::StartHashing() {
       sources_.push_back({graph, kBarabasiAlbert});
     }
   }
-  graphs_.resize(sources_.size(), Adjacency(0, {}));
+  graphs_.resize(sources_.size(), ColoredGraph(Adjacency(0, {})));
   hashes_.resize(sources_.size());
   return sources_.size();
 }
 
 void Evaluator::Hash(int graph) {
   const auto [source, set] = sources_[graph];
-  Adjacency& adjacency = graphs_[graph] = Adjacency(*source);
   // Counted from the end, a baseline's stream doesn't depend on the size of the generated set.
   const Random random = Random(options_.seed).Fork(sources_.size() - graph);
-  if (set == kErdosRenyi) adjacency = ErdosRenyiLike(adjacency, random);
-  if (set == kBarabasiAlbert) adjacency = BarabasiAlbertLike(adjacency, random);
-  hashes_[graph] = InvariantHash(adjacency);
+  if (set < kGivenSets) {
+    graphs_[graph] = ColoredGraph(*source, identity_);
+  } else {
+    const auto imitate = set == kErdosRenyi ? ErdosRenyiLike : BarabasiAlbertLike;
+    graphs_[graph] = ColoredGraph(imitate(Adjacency(*source), random));
+  }
+  hashes_[graph] = InvariantHash(graphs_[graph]);
 }
 
 absl::StatusOr<int> Evaluator::StartDescribing() {
@@ -95,10 +112,9 @@ absl::StatusOr<int> Evaluator::StartDescribing() {
   for (int graph = 0; graph < std::ssize(graphs_); ++graph) {
     if (classifier_->original(graph) == graph) {
       shape_of[graph] = static_cast<int>(shapes_.size());
-      shapes_.push_back(
-          {.nodes = graphs_[graph].node_count(), .edges = graphs_[graph].edge_count()});
+      shapes_.push_back({.nodes = static_cast<int>(sources_[graph].graph->node_count())});
       examples_.push_back(graph);
-      cubed_nodes += std::pow(graphs_[graph].node_count(), 3);
+      cubed_nodes += std::pow(shapes_.back().nodes, 3);
     }
     Shape& shape = shapes_[shape_of[classifier_->original(graph)]];
     ++shape.copies[sources_[graph].set];
@@ -130,7 +146,12 @@ bool Evaluator::Describe(int shape) {
     return true;
   }
 
-  Adjacency graph = std::move(graphs_[examples_[shape]]);
+  const auto [source, set] = sources_[examples_[shape]];
+  Adjacency graph = std::move(graphs_[examples_[shape]].adjacency);
+  // Labelled and one-way edges have had nodes put into them.
+  if (graph.node_count() != described.nodes) graph = Adjacency(*source);
+  described.edges = graph.edge_count();
+  if (directed_ && set < kGivenSets) DescribeDirection(*source, described);
   if (IsProfiled(described)) {
     described.connected = ConnectedComponents(graph).size() == 1;
     described.planar = IsPlanar(graph);
@@ -144,18 +165,24 @@ bool Evaluator::Describe(int shape) {
 }
 
 absl::StatusOr<int> Evaluator::StartSumming() {
-  const auto next = static_cast<Statistic>(sums_.size());
-  if (next == (options_.skip_spectra ? kSpectral : kStatistics)) return 0;
-  GK_ASSIGN_OR_RETURN(MmdSums sums, MmdSums::Create(shapes_, next, options_.kernel));
-  return sums_.emplace_back(std::move(sums)).item_count();
+  if (++summing_ == kSpectral && options_.skip_spectra) ++summing_;
+  if (summing_ == (directed_ ? kStatistics : kInDegree)) return 0;
+  GK_ASSIGN_OR_RETURN(MmdSums sums,
+                      MmdSums::Create(shapes_, static_cast<Statistic>(summing_), options_.kernel));
+  sums_[summing_] = std::make_unique<MmdSums>(std::move(sums));
+  return sums_[summing_]->item_count();
 }
 
 v1::Mmd Evaluator::MmdOf(GraphSet set) const {
   v1::Mmd mmd;
-  mmd.set_degree(sums_[kDegree].Mmd(set));
-  mmd.set_clustering(sums_[kClustering].Mmd(set));
-  mmd.set_orbit(sums_[kOrbit].Mmd(set));
-  if (!options_.skip_spectra) mmd.set_spectral(sums_[kSpectral].Mmd(set));
+  mmd.set_degree(sums_[kDegree]->Mmd(set));
+  mmd.set_clustering(sums_[kClustering]->Mmd(set));
+  mmd.set_orbit(sums_[kOrbit]->Mmd(set));
+  if (!options_.skip_spectra) mmd.set_spectral(sums_[kSpectral]->Mmd(set));
+  if (directed_ && set < kGivenSets) {
+    mmd.set_in_degree(sums_[kInDegree]->Mmd(set));
+    mmd.set_out_degree(sums_[kOutDegree]->Mmd(set));
+  }
   return mmd;
 }
 
@@ -176,6 +203,7 @@ v1::Evaluation Evaluator::Result() const {
   *evaluation.mutable_reference() = Profile(shapes_, kReference);
   *evaluation.mutable_generated() = Profile(shapes_, kGenerated);
   SetNovelty(shapes_, evaluation);
+  attributes_->AddTo(evaluation);
 
   for (std::string& note : InputNotes(sets_)) evaluation.add_notes(std::move(note));
   if (const int pairs = classifier_->undecided(); pairs > 0) {

@@ -2,11 +2,13 @@
 // figures.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "graphkiln/v1/evaluation.pb.h"
+#include "models/evaluation/attributes.h"
 #include "models/evaluation/classifier.h"
 #include "models/evaluation/input.h"
 #include "models/evaluation/mmd.h"
@@ -39,7 +41,7 @@ class Evaluator {
   v1::Evaluation Result() const;
 
  private:
-  enum class Stage { kNotStarted, kHashing, kClassifying, kDescribing, kSumming };
+  enum class Stage { kNotStarted, kCounting, kHashing, kClassifying, kDescribing, kSumming };
 
   // A graph of a set, or the one that a baseline imitates.
   struct Source {
@@ -47,7 +49,8 @@ class Evaluator {
     GraphSet set;
   };
 
-  absl::StatusOr<int> StartHashing();
+  absl::StatusOr<int> StartCounting();
+  int StartHashing();
   absl::StatusOr<int> StartDescribing();
   absl::StatusOr<int> StartSumming();
   void Hash(int graph);
@@ -59,9 +62,13 @@ class Evaluator {
   const EvaluationOptions options_;
   Stage stage_ = Stage::kNotStarted;
 
+  Aspects identity_;
+  bool directed_ = false;  // Whether direction is compared.
+  std::unique_ptr<AttributeComparison> attributes_;
+
   // One of each for each graph.
   std::vector<Source> sources_;
-  std::vector<Adjacency> graphs_;
+  std::vector<ColoredGraph> graphs_;
   std::vector<uint64_t> hashes_;
   std::unique_ptr<Classifier> classifier_;
 
@@ -70,8 +77,9 @@ class Evaluator {
   std::vector<int> examples_;
   std::vector<std::unique_ptr<Spectrum>> spectra_;  // Only while in progress.
 
-  // One for each statistic so far. The last is in progress.
-  std::vector<MmdSums> sums_;
+  // Those of the statistics so far that apply.
+  std::array<std::unique_ptr<MmdSums>, kStatistics> sums_;
+  int summing_ = -1;  // The one in progress.
 };
 
 }  // namespace graphkiln

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "models/graph/clean.h"
 #include "models/graph/status_macros.h"
 
@@ -27,22 +28,25 @@ struct Remark {
 };
 
 constexpr auto kRemarks = std::to_array<Remark>({
-    {[](const Graph& graph) { return graph.directed(); }, "are directed; direction is ignored"},
-    {[](const Graph& graph) {
-       return !graph.node_labels().codes().empty() || !graph.edge_labels().codes().empty() ||
-              graph.has_label();
-     },
-     "have labels, which are ignored"},
-    {[](const Graph& graph) {
-       return !graph.edge_weights().empty() || graph.node_features().width() > 0;
-     },
-     "have weights or features, which are ignored"},
+    {[](const Graph& graph) { return !graph.edge_weights().empty(); },
+     "have weights, which are ignored"},
+    {[](const Graph& graph) { return graph.node_features().width() > kMaxComparedColumns; },
+     "have more columns of features than the 64 that are compared"},
     {[](const Graph& graph) { return CountSelfLoops(graph) > 0; },
      "have self-loops, which are ignored"},
     {[](const Graph& graph) { return graph.node_count() == 0; },
      "have no node; MMD treats each as one isolated node"},
     {[](const Graph& graph) { return graph.cut_short(); },
      "were cut short at the limit on a sample's size"},
+});
+
+// Attributes, which can be compared only between sets that both have them.
+constexpr auto kAttributes = std::to_array<Remark>({
+    {[](const Graph& graph) { return graph.directed(); }, "direction"},
+    {[](const Graph& graph) { return !graph.node_labels().codes().empty(); }, "node labels"},
+    {[](const Graph& graph) { return !graph.edge_labels().codes().empty(); }, "edge labels"},
+    {[](const Graph& graph) { return graph.has_label(); }, "graph labels"},
+    {[](const Graph& graph) { return graph.node_features().width() > 0; }, "node features"},
 });
 
 }  // namespace
@@ -91,8 +95,25 @@ absl::Status CheckInput(const EvaluationSets& sets, const EvaluationOptions& opt
   return absl::OkStatus();
 }
 
+Aspects IdentityOf(const EvaluationSets& sets) {
+  const Aspects generated = Aspects::Of(sets.generated);
+  if (!sets.training.empty()) return generated & Aspects::Of(sets.training);
+  return sets.training_hashes.empty() ? generated & Aspects::Of(sets.reference) : generated;
+}
+
 std::vector<std::string> InputNotes(const EvaluationSets& sets) {
   std::vector<std::string> notes;
+  for (const auto& [applies, text] : kAttributes) {
+    std::vector<std::string_view> with;
+    std::vector<std::string_view> without;
+    for (const auto& [name, graphs] : Named(sets)) {
+      if (!graphs.empty()) (std::ranges::any_of(graphs, applies) ? with : without).push_back(name);
+    }
+    if (with.empty() || without.empty()) continue;
+    notes.push_back(absl::StrFormat(
+        "the %s graphs have %s and the %s graphs don't, so they are compared without",
+        absl::StrJoin(with, " and "), text, absl::StrJoin(without, " and ")));
+  }
   for (const auto& [name, graphs] : Named(sets)) {
     for (const auto& [applies, text] : kRemarks) {
       if (const auto count = std::ranges::count_if(graphs, applies); count > 0) {

@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "graphkiln/v1/evaluation.pb.h"
+#include "models/graph/colored_graph.h"
 #include "models/graph/graph.h"
 
 namespace graphkiln {
@@ -30,6 +31,7 @@ struct EvaluationSets {
 };
 
 inline constexpr int kMaxEvaluatedGraphs = 200'000;
+inline constexpr uint32_t kMaxComparedColumns = 64;
 
 // How large a set is. It can be checked while the set is still being read or sampled.
 struct SetSize {
@@ -53,6 +55,10 @@ absl::Status CheckOptions(const EvaluationOptions& options);
 
 // Checks the options and each set's size.
 absl::Status CheckInput(const EvaluationSets& sets, const EvaluationOptions& options);
+
+// What tells graphs apart: all that the generated set has, if what novelty is judged against has
+// it.
+Aspects IdentityOf(const EvaluationSets& sets);
 
 // Tells the user what the statistics can't see in these graphs.
 std::vector<std::string> InputNotes(const EvaluationSets& sets);

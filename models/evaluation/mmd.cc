@@ -27,7 +27,7 @@ struct Metric {
 };
 
 Metric MetricOf(Statistic statistic, v1::Kernel kernel) {
-  constexpr std::array<double, kStatistics> kSigmas = {1, 0.1, 30, 1};
+  constexpr std::array<double, kStatistics> kSigmas = {1, 0.1, 30, 1, 1, 1};
   const double scale = 1 / (std::numbers::sqrt2 * kSigmas[statistic]);
   if (kernel == v1::KERNEL_TV || statistic == kSpectral) return {Norm::kL1, false, scale / 2};
   if (statistic == kOrbit) return {Norm::kL2, false, scale};

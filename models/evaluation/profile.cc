@@ -47,12 +47,20 @@ v1::Histogram SizeHistogram(std::span<const Shape> shapes, int Shape::* size) {
   return IntegerHistogram(low, high, kMostSizeBins);
 }
 
-v1::Histogram DegreeHistogram(std::span<const Shape> shapes) {
+v1::Histogram DegreeHistogram(std::span<const Shape> shapes, GraphSet set, Statistic statistic,
+                              double graphs) {
   int high = 0;
   for (const Shape& shape : shapes) {
-    if (IsProfiled(shape)) high = std::max(high, shape.descriptors[kDegree].back().first);
+    if (IsProfiled(shape)) high = std::max(high, shape.descriptors[statistic].back().first);
   }
-  return IntegerHistogram(0, high, kMostDegreeBins);
+  v1::Histogram histogram = IntegerHistogram(0, high, kMostDegreeBins);
+  for (const Shape& shape : shapes) {
+    if (shape.copies[set] == 0) continue;
+    for (const auto& [degree, share] : shape.descriptors[statistic]) {
+      AddInteger(histogram, degree, shape.copies[set] / graphs * share);
+    }
+  }
+  return histogram;
 }
 
 // The mean over a set's graphs of `value(shape)`.
@@ -89,7 +97,13 @@ v1::SetProfile Profile(std::span<const Shape> shapes, GraphSet set) {
 
   *profile.mutable_node_counts() = SizeHistogram(shapes, &Shape::nodes);
   *profile.mutable_edge_counts() = SizeHistogram(shapes, &Shape::edges);
-  *profile.mutable_degrees() = DegreeHistogram(shapes);
+  *profile.mutable_degrees() = DegreeHistogram(shapes, set, kDegree, graphs);
+  if (!shapes.front().descriptors[kInDegree].empty()) {
+    const double mutual = Mean(shapes, set, &Shape::mutual_edges);
+    profile.set_reciprocity(mutual > 0 ? mutual / profile.mean_edges() : 0);
+    *profile.mutable_in_degrees() = DegreeHistogram(shapes, set, kInDegree, graphs);
+    *profile.mutable_out_degrees() = DegreeHistogram(shapes, set, kOutDegree, graphs);
+  }
   *profile.mutable_clustering() = EmptyHistogram(0, 1.0 / kClusteringBins, kClusteringBins);
   const bool spectra = !shapes.front().descriptors[kSpectral].empty();
   if (spectra) {
@@ -100,9 +114,6 @@ v1::SetProfile Profile(std::span<const Shape> shapes, GraphSet set) {
     const double weight = shape.copies[set] / graphs;
     AddInteger(*profile.mutable_node_counts(), shape.nodes, weight);
     AddInteger(*profile.mutable_edge_counts(), shape.edges, weight);
-    for (const auto& [degree, share] : shape.descriptors[kDegree]) {
-      AddInteger(*profile.mutable_degrees(), degree, weight * share);
-    }
     AddBins(*profile.mutable_clustering(), shape.descriptors[kClustering], weight);
     if (spectra) AddBins(*profile.mutable_spectrum(), shape.descriptors[kSpectral], weight);
   }

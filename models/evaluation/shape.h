@@ -14,6 +14,7 @@ struct Shape {
   std::array<int, kGraphSets> copies{};
   int nodes = 0;
   int edges = 0;
+  int mutual_edges = 0;  // Where direction is compared: those whose reverse is an edge too.
   // Whether a sample of this shape counts as a copy.
   bool known = false;
   // Found only for shapes in the reference or generated set.

@@ -1,4 +1,4 @@
 graphkiln_library(graph
-  SOURCES adjacency.cc chunks.cc clean.cc components.cc ids.cc invariant_hash.cc isomorphism.cc
-    names.cc refinement.cc summary.cc triangles.cc validate.cc
+  SOURCES adjacency.cc chunks.cc clean.cc colored_graph.cc components.cc ids.cc invariant_hash.cc
+    isomorphism.cc names.cc refinement.cc summary.cc triangles.cc validate.cc
   DEPS graphkiln::messages absl::crc32c)

@@ -78,12 +78,10 @@ uint64_t Survey(const Adjacency& graph, const std::vector<uint64_t>& colors, int
   return hash;
 }
 
-}  // namespace
-
-uint64_t InvariantHash(const Adjacency& graph) {
-  std::vector<uint64_t> colors(graph.node_count());
+uint64_t Hash(const Adjacency& graph, std::vector<uint64_t> colors) {
+  colors.resize(graph.node_count());
   for (const std::vector<int>& component : ConnectedComponents(graph)) {
-    for (const int node : component) colors[node] = Combine(component.size(), graph.degree(node));
+    for (const int node : component) colors[node] += Combine(component.size(), graph.degree(node));
   }
   Spread(graph, 3, colors);
   const std::vector<uint64_t> before = colors;
@@ -97,5 +95,11 @@ uint64_t InvariantHash(const Adjacency& graph) {
   for (const uint64_t color : colors) sum += color;
   return Combine(graph.node_count(), sum);
 }
+
+}  // namespace
+
+uint64_t InvariantHash(const Adjacency& graph) { return Hash(graph, {}); }
+
+uint64_t InvariantHash(const ColoredGraph& graph) { return Hash(graph.adjacency, graph.colors); }
 
 }  // namespace graphkiln

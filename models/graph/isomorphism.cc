@@ -152,18 +152,33 @@ class Search {
 
 }  // namespace
 
-std::optional<bool> IsomorphicWithin(const Adjacency& a, const Adjacency& b, int64_t effort) {
-  if (a.node_count() != b.node_count() || a.edge_count() != b.edge_count()) return false;
+std::optional<bool> IsomorphicWithin(const ColoredGraph& a, const ColoredGraph& b, int64_t effort) {
+  const int nodes = a.adjacency.node_count();
+  if (nodes != b.adjacency.node_count() || a.adjacency.edge_count() != b.adjacency.edge_count()) {
+    return false;
+  }
   if (a == b) return true;
-  const std::vector<int> colors(a.node_count());
+  absl::flat_hash_map<uint64_t, int> numbers = {{0, 0}};
+  const auto whole = [&](const ColoredGraph& graph) {
+    Piece piece = {graph.adjacency, std::vector<int>(nodes)};
+    std::ranges::transform(graph.colors, piece.colors.begin(), [&](uint64_t color) {
+      return numbers.emplace(color, numbers.size()).first->second;
+    });
+    return piece;
+  };
+  const Piece first = whole(a);
   Search search(effort);
-  const bool match = search.Match({a, colors}, {b, colors});
+  const bool match = search.Match(first, whole(b));
   if (search.gave_up()) return std::nullopt;
   return match;
 }
 
-bool Isomorphic(const Adjacency& a, const Adjacency& b) {
+bool Isomorphic(const ColoredGraph& a, const ColoredGraph& b) {
   return IsomorphicWithin(a, b, std::numeric_limits<int64_t>::max()) == true;
+}
+
+bool Isomorphic(const Adjacency& a, const Adjacency& b) {
+  return Isomorphic(ColoredGraph(a), ColoredGraph(b));
 }
 
 }  // namespace graphkiln

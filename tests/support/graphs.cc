@@ -1,5 +1,6 @@
 #include "tests/support/graphs.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace graphkiln {
@@ -40,6 +41,16 @@ Graph RandomGraph(int nodes, double probability, Random& random) {
     }
   }
   return graph;
+}
+
+v1::Labels LabelsOf(const std::vector<std::string>& names) {
+  v1::Labels labels;
+  for (const std::string& name : names) {
+    const int code = std::ranges::find(labels.names(), name) - labels.names().begin();
+    if (code == labels.names_size()) labels.add_names(name);
+    labels.add_codes(code);
+  }
+  return labels;
 }
 
 Graph Shuffled(const Graph& graph, Random& random) {

@@ -127,8 +127,8 @@ TEST(EvaluatorTest, SaysWhatItIgnores) {
   EXPECT_FALSE(evaluation.generated().has_spectrum());
   EXPECT_EQ(evaluation.generated().mean_nodes(), 1.5);
   EXPECT_THAT(evaluation.notes(),
-              ElementsAre(HasSubstr("1 of 2 generated graphs are directed"), HasSubstr("labels"),
-                          HasSubstr("self-loops"), HasSubstr("no node"),
+              ElementsAre(HasSubstr("the generated graphs have direction and the reference"),
+                          HasSubstr("graph labels"), HasSubstr("self-loops"), HasSubstr("no node"),
                           HasSubstr("novelty is judged against the reference")));
 }
 

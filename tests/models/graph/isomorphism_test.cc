@@ -121,8 +121,8 @@ TEST(IsomorphismTest, FindsTheOneDifferentPartAmongMany) {
 }
 
 TEST(IsomorphismTest, GivesUpWhenTheEffortIsSpent) {
-  const Adjacency rook(Rook());
-  const Adjacency shrikhande(Shrikhande());
+  const ColoredGraph rook(Rook());
+  const ColoredGraph shrikhande(Shrikhande());
   EXPECT_EQ(IsomorphicWithin(rook, shrikhande, 100), std::nullopt);
   EXPECT_EQ(IsomorphicWithin(rook, shrikhande, 1'000'000), false);
 }
