@@ -35,11 +35,19 @@ absl::Status Follow(const Arguments& args, const Client& client, std::string_vie
   return Print(args.json ? ToJson(*job) : FormatVersion(job->model(), job->model_version()) + "\n");
 }
 
+// Tuning toward an objective takes none. Data that is given anyway is sent, to be refused.
+bool TakesData(const TrainArguments& args) {
+  const v1::GraphRnnOptions& options = args.request.graphrnn();
+  const GraphInput& input = args.input;
+  return (options.maximize().empty() && options.minimize().empty() && options.target().empty()) ||
+         !input.graphs.empty() || !input.dataset.empty() || !input.network.edges.empty();
+}
+
 absl::Status Train(const TrainArguments& args) {
   GK_RETURN_IF_ERROR(ValidateName("model", args.name));
   v1::TrainRequest request = args.request;
   request.set_model(args.name);
-  GK_RETURN_IF_ERROR(LoadSource(args.input, *request.mutable_data()));
+  if (TakesData(args)) GK_RETURN_IF_ERROR(LoadSource(args.input, *request.mutable_data()));
   const Client client = Connect(args);
   const absl::StatusOr<v1::Job> job = client.StartTraining(std::move(request));
   if (!job.ok() && InterruptingSignal() != 0) {

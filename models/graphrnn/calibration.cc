@@ -6,7 +6,7 @@
 #include <valarray>
 
 #include "models/graph/status_macros.h"
-#include "models/graph/triangles.h"
+#include "models/graphrnn/measures.h"
 
 namespace graphkiln::graphrnn {
 namespace {
@@ -24,14 +24,7 @@ constexpr double kMostNudges = 2;
 constexpr double kCostOfNudge = 0.003;
 
 Statistics Describe(const Adjacency& graph) {
-  const std::vector<int64_t> triangles = CountTriangles(graph);
-  const double nodes = graph.node_count();
-  double clustering = 0;
-  for (int node = 0; node < graph.node_count(); ++node) {
-    const double degree = graph.degree(node);
-    if (degree > 1) clustering += 2 * triangles[node] / (degree * (degree - 1)) / nodes;
-  }
-  return {std::log1p(2 * graph.edge_count() / nodes), clustering};
+  return {std::log1p(2.0 * graph.edge_count() / graph.node_count()), MeanClustering(graph)};
 }
 
 NamedArrays Adjusted(NamedArrays weights, const Pair& nudges) {

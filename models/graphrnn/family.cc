@@ -5,9 +5,13 @@
 #include "absl/strings/str_format.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/generator.h"
+#include "models/graphrnn/goal_learner.h"
+#include "models/graphrnn/goals.h"
 #include "models/graphrnn/learner.h"
 #include "models/graphrnn/limits.h"
 #include "models/graphrnn/recipe.h"
+#include "models/graphrnn/rewards.h"
+#include "models/graphrnn/subgraphs.h"
 
 namespace graphkiln::graphrnn {
 namespace {
@@ -22,7 +26,7 @@ absl::Status CheckSizes(const v1::DataSummary& data) {
   if (data.max_nodes() > kMaxGraphNodes || data.max_edges() > kMaxGraphEdges) {
     return absl::InvalidArgumentError(absl::StrFormat(
         "the graphs have up to %d nodes and %d edges, and GraphRNN's limits are %d and %d; train "
-        "on parts of them",
+        "on parts of them with graphrnn.subgraphs (--subgraphs walk)",
         data.max_nodes(), data.max_edges(), kMaxGraphNodes, kMaxGraphEdges));
   }
   return absl::OkStatus();
@@ -51,8 +55,16 @@ absl::Status Check(const v1::TrainRequest& request, const v1::DataSummary& data)
         "rnn or mlp",
         options.window()));
   }
-  GK_RETURN_IF_ERROR(CheckSizes(data));
+  GK_RETURN_IF_ERROR(CheckGoals(request, data));
+  GK_RETURN_IF_ERROR(CheckRewardOptions(options, data));
+  if (HasGoals(options)) return absl::OkStatus();
+  GK_RETURN_IF_ERROR(CheckSubgraphOptions(options, data));
+  if (!DrawsSubgraphs(options, data)) GK_RETURN_IF_ERROR(CheckSizes(data));
   return CheckNothingIsLost(options, data);
+}
+
+std::unique_ptr<Learner> NewAnyLearner(TrainingInput& input, TrainingHost& host) {
+  return HasGoals(input.request.graphrnn()) ? NewGoalLearner(input, host) : NewLearner(input, host);
 }
 
 absl::StatusOr<std::unique_ptr<Model>> Load(v1::Manifest manifest, std::string_view checkpoint) {
@@ -62,6 +74,6 @@ absl::StatusOr<std::unique_ptr<Model>> Load(v1::Manifest manifest, std::string_v
 }  // namespace
 
 constinit const Family kFamily = {
-    .name = "graphrnn", .check_training = Check, .new_learner = NewLearner, .load = Load};
+    .name = "graphrnn", .check_training = Check, .new_learner = NewAnyLearner, .load = Load};
 
 }  // namespace graphkiln::graphrnn

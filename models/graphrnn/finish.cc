@@ -30,6 +30,15 @@ int SamplesForCalibration(const v1::Manifest& manifest) {
 
 }  // namespace
 
+void RecordOutlines(const Corpus& corpus, v1::GraphRnnManifest& manifest) {
+  if (manifest.options().head() != v1::HEAD_FRONTIER) return;
+  std::vector<Outline> outlines;
+  outlines.reserve(corpus.training.size());
+  for (const int index : corpus.training) outlines.push_back(corpus.examples[index].outline);
+  manifest.clear_outlines();
+  RecordOutlines(outlines, manifest);
+}
+
 absl::StatusOr<CheckpointParts> FinishModel(v1::Manifest manifest, std::span<const float> weights,
                                             const Corpus& corpus, const KnownGraphs& known,
                                             Random random) {
@@ -47,10 +56,7 @@ absl::StatusOr<CheckpointParts> FinishModel(v1::Manifest manifest, std::span<con
   };
 
   if (design.head == Head::kFrontier) {
-    std::vector<Outline> outlines;
-    outlines.reserve(corpus.training.size());
-    for (const int index : corpus.training) outlines.push_back(corpus.examples[index].outline);
-    RecordOutlines(outlines, *manifest.mutable_graphrnn());
+    RecordOutlines(corpus, *manifest.mutable_graphrnn());
     if (const int count = SamplesForCalibration(manifest); count > 0) {
       GK_ASSIGN_OR_RETURN(arrays, Calibrate(arrays, corpus, sampler(count)));
     }
@@ -59,8 +65,8 @@ absl::StatusOr<CheckpointParts> FinishModel(v1::Manifest manifest, std::span<con
   const auto count =
       static_cast<int>(std::clamp<int64_t>(SamplesInASecond(manifest.data()) / 4, 2, 256));
   GK_ASSIGN_OR_RETURN(const std::vector<Graph> samples, sampler(count)(arrays));
-  const auto copies = std::ranges::count_if(
-      samples, [&](const Graph& sample) { return known.Contains(Adjacency(sample)); });
+  const auto copies =
+      std::ranges::count_if(samples, [&](const Graph& sample) { return known.Contains(sample); });
   (*manifest.mutable_scores())["copy_rate"] = static_cast<double>(copies) / count;
   manifest.add_notes(absl::StrFormat("%d of %d samples copy a training graph", copies, count));
   return CheckpointParts{std::move(manifest),

@@ -10,6 +10,9 @@
 
 namespace graphkiln::graphrnn {
 
+// Replaces a frontier model's outlines with those of the corpus's training graphs.
+void RecordOutlines(const Corpus& corpus, v1::GraphRnnManifest& manifest);
+
 // Makes trained weights into a checkpoint: records the outlines, calibrates, and measures how often
 // samples copy a training graph, which becomes the last note. `manifest` has its options and
 // history.

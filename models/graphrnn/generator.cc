@@ -68,7 +68,7 @@ class GraphRnn::SampleDraft final : public Draft {
   // Keeps a finished sample, or draws again.
   void Judge() {
     Graph graph = ToGraph(sample().builder);
-    const bool wanted = !novel_ || !model_.known_.Contains(Adjacency(graph));
+    const bool wanted = !novel_ || !model_.known_.Contains(graph);
     done_ = wanted || draws_ == kDrawsForNovelty;
     if (!done_) {
       Draw(graph_random_.Uniform());

@@ -31,8 +31,8 @@ std::string KnownGraphs::Serialize() const {
   return text;
 }
 
-bool KnownGraphs::Contains(const Adjacency& graph) const {
-  return std::ranges::binary_search(hashes_, InvariantHash(graph));
+bool KnownGraphs::Contains(const Graph& graph) const {
+  return std::ranges::binary_search(hashes_, InvariantHash(ColoredGraph(graph)));
 }
 
 }  // namespace graphkiln::graphrnn

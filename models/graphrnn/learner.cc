@@ -6,18 +6,18 @@
 
 #include "absl/strings/str_format.h"
 #include "models/checkpoint/checkpoint.h"
-#include "models/graph/isomorphism.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/base_model.h"
 #include "models/graphrnn/finish.h"
 #include "models/graphrnn/recipe.h"
 #include "models/graphrnn/start_trial.h"
+#include "models/graphrnn/syllabus.h"
 #include "models/graphrnn/trainer.h"
 
 namespace graphkiln::graphrnn {
 namespace {
 
-enum Stream { kSplit, kTrial, kWindow, kWeights, kTraining, kFinish };
+enum Stream { kSplit, kTrial, kWindow, kWeights, kTraining, kFinish, kSyllabus };
 
 std::string_view DescribeStart(v1::StartRule start) {
   if (start == v1::START_RULE_RANDOM) return "a random node";
@@ -32,14 +32,17 @@ class GraphRnnLearner final : public Learner {
         host_(host),
         options_(input.request.graphrnn()),
         random_(input.request.options().seed()),
-        corpus_(MakeCorpus(std::move(input.graphs), random_.Fork(kSplit))),
         team_(std::max<int>(1, input.request.options().threads())) {}
 
   absl::Status Start(std::string_view saved) override {
     v1::GraphRnnSnapshot snapshot;
     if (!snapshot.ParseFromString(saved)) return absl::DataLossError("the snapshot is damaged");
     if (!saved.empty()) options_.set_start(snapshot.start());
+    GK_ASSIGN_OR_RETURN(const Syllabus syllabus,
+                        Syllabus::Plan(input_, options_, random_.Fork(kSyllabus)));
+    corpus_ = MakeCorpus(std::move(input_.graphs), random_.Fork(kSplit));
     NoteData();
+    for (const std::string& note : syllabus.Apply(corpus_)) Note("%s", note);
     std::optional<BaseModel> base;
     if (!input_.base_checkpoint.empty()) {
       GK_ASSIGN_OR_RETURN(base, ReadBaseModel(input_.base_checkpoint, options_));
@@ -53,7 +56,7 @@ class GraphRnnLearner final : public Learner {
                                          std::move(network), random_.Fork(kTraining), team_);
 
     std::vector<uint64_t> hashes = base ? base->known.hashes() : std::vector<uint64_t>();
-    for (const Example& example : corpus_.examples) hashes.push_back(InvariantHash(example.graph));
+    hashes.insert(hashes.end(), syllabus.hashes().begin(), syllabus.hashes().end());
     known_ = KnownGraphs(std::move(hashes));
     return saved.empty() ? absl::OkStatus() : trainer_->optimizer().Restore(snapshot.optimizer());
   }
@@ -81,6 +84,7 @@ class GraphRnnLearner final : public Learner {
   }
 
   absl::StatusOr<std::string> Export(v1::Manifest manifest) override {
+    *manifest.mutable_data() = input_.data;
     manifest.mutable_notes()->Assign(notes_.begin(), notes_.end());
     *manifest.mutable_graphrnn()->mutable_options() = options_;
     const bool is_preview = manifest.history().rbegin()->fraction_done() < 1;
@@ -106,12 +110,6 @@ class GraphRnnLearner final : public Learner {
     if (data.directed()) Note("ignored the direction of edges, as asked");
     if (const std::string extras = ListExtras(data); !extras.empty()) {
       Note("ignored %s, as asked", extras);
-    }
-    if (data.graphs() == 1) {
-      Note("with one graph there is none to hold out, so validation can't detect overfitting");
-    } else {
-      Note("learning from %d graphs, and holding out %d for validation", corpus_.training.size(),
-           corpus_.validation.size());
     }
   }
 
@@ -140,7 +138,7 @@ class GraphRnnLearner final : public Learner {
     return absl::OkStatus();
   }
 
-  const TrainingInput& input_;
+  TrainingInput& input_;
   TrainingHost& host_;
   v1::GraphRnnOptions options_;
   Random random_;

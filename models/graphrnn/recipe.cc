@@ -36,7 +36,6 @@ std::string ListExtras(const v1::DataSummary& data) {
   if (data.graph_labels()) extras.emplace_back("graph labels");
   if (data.edge_weights()) extras.emplace_back("edge weights");
   if (data.node_features()) extras.emplace_back("node features");
-  if (data.rewards()) extras.emplace_back("rewards");
   return absl::StrJoin(extras, ", ");
 }
 

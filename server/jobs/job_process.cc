@@ -92,7 +92,9 @@ absl::StatusOr<TrainingInput> ReadInput(const Store& store, const JobFolder& fol
       source.has_dataset()
           ? store.datasets().FolderOf(source.dataset().name(), source.dataset().version())
           : folder.path();
-  GK_ASSIGN_OR_RETURN(input.graphs, ReadGraphs(graphs_folder, input.data));
+  if (input.data.graphs() > 0) {
+    GK_ASSIGN_OR_RETURN(input.graphs, ReadGraphs(graphs_folder, input.data));
+  }
   GK_ASSIGN_OR_RETURN(input.base_checkpoint, folder.ReadBlob(JobFolder::kBase));
   if (FindFeatureModel(input.request) != nullptr) {
     GK_ASSIGN_OR_RETURN(const std::string checkpoint, folder.ReadBlob(JobFolder::kFeatures));

@@ -20,6 +20,8 @@ namespace {
 
 constexpr std::string_view kRequestId = "request-id";
 
+bool HasData(const v1::GraphSource& data) { return data.has_dataset() || !data.graphs().empty(); }
+
 absl::Status CheckFields(const v1::TrainRequest& request) {
   GK_RETURN_IF_ERROR(ValidateName("model", request.model()));
   if (request.options().has_preview_every()) {
@@ -30,6 +32,9 @@ absl::Status CheckFields(const v1::TrainRequest& request) {
         absl::StrFormat("request_id has %d bytes, but the limit is %d", request.request_id().size(),
                         kMaxRequestIdBytes));
   }
+  // Tuning toward an objective needs no data, which is for the family to say.
+  const bool tunes_generator = request.has_graphrnn() && !request.options().from().empty();
+  if (tunes_generator && !HasData(request.data())) return absl::OkStatus();
   return CheckGraphSource("data", request.data());
 }
 
@@ -58,6 +63,7 @@ absl::StatusOr<std::string> FindEarlierJob(const Store& store, const v1::TrainRe
 
 // Begins the job's folder, and pins its data in `spec`.
 absl::StatusOr<Staging> StageData(const Store& store, const v1::GraphSource& data, JobSpec& spec) {
+  if (!HasData(data)) return store.Stage();
   if (data.has_dataset()) {
     GK_ASSIGN_OR_RETURN(const v1::Dataset dataset,
                         DescribeDataset(store, data.dataset().name(), data.dataset().version()));

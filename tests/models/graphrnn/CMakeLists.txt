@@ -2,3 +2,6 @@ graphkiln_test(graphrnn_test
   SOURCES builder_test.cc calibration_test.cc generator_test.cc learner_test.cc network_test.cc
     support.cc
   DEPS graphkiln::families)
+graphkiln_test(goals_test
+  SOURCES goals_test.cc measures_test.cc rewards_test.cc subgraphs_test.cc support.cc
+  DEPS graphkiln::families)

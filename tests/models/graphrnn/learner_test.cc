@@ -125,7 +125,8 @@ TEST(FrontierLearnerTest, RefusesBadSetsAndOptions) {
   const auto check = [](const TrainingInput& in) { return CheckTraining(in.request, in.data); };
   EXPECT_THAT(check(InputOf({}, 1)), FailsWith(kInvalid, "no graph"));
   EXPECT_THAT(check(InputOf({Graph()}, 1)), FailsWith(kInvalid, "have no node"));
-  EXPECT_THAT(check(InputOf({CycleGraph(30'000)}, 1)), FailsWith(kInvalid, "limits are"));
+  EXPECT_THAT(check(InputOf({CycleGraph(3), CycleGraph(30'000)}, 1)),
+              FailsWith(kInvalid, "limits are"));
   TrainingInput input = InputOf({CycleGraph(3)}, 1);
   input.request.mutable_graphrnn()->set_window(5);
   EXPECT_THAT(check(input), FailsWith(kInvalid, "frontier head has none"));
