@@ -38,23 +38,24 @@ void AddReadingFlags(Command command, ReadOptions& options) {
                     "Read edges as directed, whatever a file says", "Read them as undirected");
 }
 
+std::vector<Flag> AddTableFlags(Command command, NetworkFiles& files) {
+  return {
+      command.Text("--features", "FILE", files.features,
+                   "A table with ids, or a .npy or .mtx matrix"),
+      command.Text("--nodes", "FILE", files.nodes, "A table with id, and perhaps label and split"),
+      command.Text("--id-column", "COLUMN", files.id_column, "The tables' ids. Default: id."),
+      command.Text("--label-column", "COLUMN", files.label_column,
+                   "Labels in --nodes. Default: label."),
+      command.List("--feature-columns", "COLUMN", files.feature_columns,
+                   "Features in --features, or else in --nodes, with commas between"),
+  };
+}
+
 void AddFileFlags(Command command, GraphInput& input, const std::string& paths) {
-  NetworkFiles& files = input.network;
   const Flag set = command.Paths(paths, input.graphs);
-  for (const Flag flag : {
-           command.Text("--edges", "FILE", files.edges, "One network, in any graph format"),
-           command.Text("--features", "FILE", files.features,
-                        "A table with ids, or a .npy or .mtx matrix"),
-           command.Text("--nodes", "FILE", files.nodes,
-                        "A table with id, and perhaps label and split"),
-           command.Text("--id-column", "COLUMN", files.id_column, "The tables' ids. Default: id."),
-           command.Text("--label-column", "COLUMN", files.label_column,
-                        "Labels in --nodes. Default: label."),
-           command.List("--feature-columns", "COLUMN", files.feature_columns,
-                        "Features in --features, or else in --nodes, with commas between"),
-       }) {
-    flag.Excludes(set);
-  }
+  command.Text("--edges", "FILE", input.network.edges, "One network, in any graph format")
+      .Excludes(set);
+  for (const Flag flag : AddTableFlags(command, input.network)) flag.Excludes(set);
   AddReadingFlags(command, input.reading);
 }
 

@@ -26,7 +26,10 @@ struct GraphInput {
 // For every command that reads graph files.
 void AddReadingFlags(Command command, ReadOptions& options);
 
-// Those, and the flags of a set of graphs under the name `paths` or of one network.
+// The flags that join tables to a network's edges.
+std::vector<Flag> AddTableFlags(Command command, NetworkFiles& files);
+
+// Both of those, and the flags of a set of graphs under the name `paths` or of one network.
 void AddFileFlags(Command command, GraphInput& input, const std::string& paths = "--graphs");
 
 // Those, and --dataset.

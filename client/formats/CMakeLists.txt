@@ -2,11 +2,43 @@ find_package(Parquet CONFIG REQUIRED)
 find_package(pugixml CONFIG REQUIRED)
 
 graphkiln_library(formats
-  SOURCES attributes.cc dot.cc edge_columns.cc edge_list_reader.cc edge_list_writer.cc edge_rules.cc
-    format.cc gml.cc graph6.cc graph_files.cc graphml.cc labels.cc matrix_market.cc network.cc
-    node_features.cc node_index.cc node_link_reader.cc node_link_writer.cc node_table.cc npy.cc
-    output_file.cc parquet.cc rows.cc svg_sheet.cc table.cc text_file.cc tu_folder.cc
-    embedding_order.cc embedding_writer.cc id_list.cc word2vec.cc
+  SOURCES
+    attributes.cc
+    columns.cc
+    dot.cc
+    edge_columns.cc
+    edge_list_reader.cc
+    edge_list_writer.cc
+    edge_rules.cc
+    embedding_order.cc
+    embedding_writer.cc
+    format.cc
+    gml.cc
+    graph6.cc
+    graph_files.cc
+    graph_sink.cc
+    graph_tables.cc
+    graphml.cc
+    id_list.cc
+    labels.cc
+    matrix_market.cc
+    network.cc
+    network_writer.cc
+    node_features.cc
+    node_index.cc
+    node_link_reader.cc
+    node_link_writer.cc
+    node_table.cc
+    npy.cc
+    output_file.cc
+    parquet.cc
+    rows.cc
+    svg_sheet.cc
+    table.cc
+    text_file.cc
+    tu_folder_reader.cc
+    tu_folder_writer.cc
+    word2vec.cc
   DEPS graphkiln::graph
   PRIVATE_DEPS graphkiln::drawing pugixml::pugixml utf8_range::utf8_validity ${CMAKE_DL_LIBS})
 

@@ -2,19 +2,25 @@
 
 #include "client/formats/edge_list.h"
 #include "client/formats/edge_rules.h"
+#include "client/formats/graph_tables.h"
+#include "client/formats/parquet.h"
 #include "client/formats/rows.h"
 #include "client/formats/text_file.h"
+#include "models/graph/status_macros.h"
 
 namespace graphkiln {
 namespace {
 
+absl::Status CheckListable(const Graph& graph) {
+  if (EdgeCount(graph) == 0) return Invalid("an edge list can't hold an empty graph; use .jsonl");
+  if (std::ranges::count(graph.node_ids(), "") == 0) return absl::OkStatus();
+  return Invalid("an edge list can't hold an empty id; use .jsonl");
+}
+
 // The header, then the edges. `ids` are as they are to be written, or empty for numbers.
 absl::Status AppendRows(const Graph& graph, const std::vector<std::string>& ids,
                         std::string_view delimiter, std::string& out) {
-  if (EdgeCount(graph) == 0) return Invalid("an edge list can't hold an empty graph; use .jsonl");
-  if (std::ranges::count(ids, "") > 0) {
-    return Invalid("an edge list can't hold an empty id; use .jsonl");
-  }
+  GK_RETURN_IF_ERROR(CheckListable(graph));
   const bool weighted = !graph.edge_weights().empty();
   absl::StrAppend(&out, "source", delimiter, "target");
   if (weighted) absl::StrAppend(&out, delimiter, "weight");
@@ -60,6 +66,13 @@ absl::Status AppendEdgeList(const Graph& graph, std::string& out) {
   }
   absl::StrAppend(&out, "# ", graph.directed() ? kDirectedMark : "directed=false", "\n# ");
   return AppendRows(graph, {graph.node_ids().begin(), graph.node_ids().end()}, " ", out);
+}
+
+absl::Status AppendParquetEdges(const Graph& graph, std::string& out) {
+  GK_RETURN_IF_ERROR(CheckListable(graph));
+  GK_ASSIGN_OR_RETURN(const std::string bytes, ColumnsAsParquet(EdgeTable(graph)));
+  out += bytes;
+  return absl::OkStatus();
 }
 
 std::unique_ptr<Encoder> MakeCsvEncoder() { return std::make_unique<TableEncoder>(","); }

@@ -40,6 +40,7 @@ absl::Status ReadSixBit(std::string_view text, const ReadOptions& options,
 constexpr uint32_t kTable = kSelfLoops | kWeights | kNodeIds;
 constexpr uint32_t kMatrix = kDirection | kSelfLoops | kWeights | kIsolatedNodes;
 constexpr uint32_t kAttributed = kMatrix | kLabels | kNodeIds;
+constexpr uint32_t kNodeLink = kAllTraits & ~kTableDetails;
 constexpr bool kOneGraph = true;
 
 constexpr auto kFormats = std::to_array<Format>({
@@ -47,8 +48,8 @@ constexpr auto kFormats = std::to_array<Format>({
     {".graph6", kIsolatedNodes, ReadSixBit, EncodeEach<AppendGraph6>},
     {".s6", kIsolatedNodes | kSelfLoops, ReadSixBit, EncodeEach<AppendSparse6>},
     {".sparse6", kIsolatedNodes | kSelfLoops, ReadSixBit, EncodeEach<AppendSparse6>},
-    {".jsonl", kAllTraits, WithoutOptions<ReadNodeLinkLines>, EncodeEach<AppendNodeLink>},
-    {".json", 0, WithoutOptions<ReadNodeLink>, nullptr},
+    {".jsonl", kNodeLink, WithoutOptions<ReadNodeLinkLines>, EncodeEach<AppendNodeLink>},
+    {".json", kNodeLink, WithoutOptions<ReadNodeLink>, MakeNodeLinkEncoder},
     {".svg", kAllTraits, nullptr, MakeSvgSheet},
     {".dot", kAttributed | kSeveralLabels, nullptr, EncodeEach<AppendDot>},
     {".graphml", kAttributed, ReadGraphMl, EncodeEach<AppendGraphMl>, kOneGraph},
@@ -59,7 +60,7 @@ constexpr auto kFormats = std::to_array<Format>({
     {".txt", kTable | kDirection, ReadEdgeList, EncodeEach<AppendEdgeList>, kOneGraph},
     {".edges", kTable | kDirection, ReadEdgeList, EncodeEach<AppendEdgeList>, kOneGraph},
     {".edgelist", kTable | kDirection, ReadEdgeList, EncodeEach<AppendEdgeList>, kOneGraph},
-    {".parquet", 0, ReadEdgeList, nullptr},
+    {".parquet", kTable, ReadEdgeList, EncodeEach<AppendParquetEdges>, kOneGraph},
     {".konect", 0, ReadEdgeList, nullptr},
 });
 
@@ -73,6 +74,12 @@ bool HasSeveralLabels(const Graph& graph) {
   const auto several = [](uint32_t count) { return count > 1; };
   return std::ranges::any_of(graph.node_labels().counts(), several) ||
          std::ranges::any_of(graph.edge_labels().counts(), several);
+}
+
+bool HasTableDetails(const Graph& graph) {
+  const v1::Features& features = graph.node_features();
+  return !graph.node_splits().empty() || !features.row_sizes().empty() ||
+         !features.column_names().empty();
 }
 
 struct TraitInfo {
@@ -92,6 +99,7 @@ constexpr auto kTraits = std::to_array<TraitInfo>({
     {kNodeIds, "node ids", [](const Graph& g) { return !g.node_ids().empty(); }},
     {kIsolatedNodes, "isolated nodes", HasIsolatedNode},
     {kSeveralLabels, "several labels on one node or edge", HasSeveralLabels},
+    {kTableDetails, "splits, sparse features or named feature columns", HasTableDetails},
 });
 
 }  // namespace

@@ -56,7 +56,8 @@ enum Trait : uint32_t {
   kNodeIds = 1 << 6,
   kIsolatedNodes = 1 << 7,
   kSeveralLabels = 1 << 8,
-  kAllTraits = (1 << 9) - 1,
+  kTableDetails = 1 << 9,  // What only tables of nodes and features hold.
+  kAllTraits = (1 << 10) - 1,
 };
 
 uint32_t TraitsOf(const Graph& graph, uint32_t among = kAllTraits);

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/formats/text_file.h"
 #include "client/formats/tu_folder.h"
@@ -14,8 +13,6 @@ namespace graphkiln {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr size_t kBufferBytes = size_t{1} << 16;
 
 bool Reads(const Format& format) { return format.read != nullptr; }
 bool Writes(const Format& format) { return format.make_encoder != nullptr; }
@@ -134,38 +131,44 @@ absl::StatusOr<std::vector<Graph>> ReadGraphs(const fs::path& path, Notes* notes
 }
 
 absl::StatusOr<GraphWriter> GraphWriter::Create(const fs::path& path, std::string_view format) {
+  std::error_code ignored;
+  const bool to_folder =
+      !path.has_filename() || (!path.has_extension() && fs::is_directory(path, ignored));
+  if (absl::EqualsIgnoreCase(format, "tu") || (to_folder && format.empty())) {
+    if (IsStream(path)) return Invalid("a TU set is several files; name a folder to write it to");
+    GK_ASSIGN_OR_RETURN(std::unique_ptr<OutputFolder> folder, OutputFolder::Create(path));
+    return GraphWriter(kTuFormat, MakeTuSink(std::move(folder)));
+  }
   const Format* found = format.empty() ? FormatOf(path) : FindFormat(absl::StrCat(".", format));
   if (found == nullptr || !Writes(*found)) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("can't write %s: %s names no format that is written; use %s", path.string(),
-                        format.empty() ? "its ending" : Excerpt(format), EndingsWhere(Writes)));
+    return Invalid("can't write ", path.string(), ": ",
+                   format.empty() ? "its ending" : Excerpt(format),
+                   " names no format that is written; use ", EndingsWhere(Writes),
+                   ", or end a folder's name with a slash");
+  }
+  if (to_folder) {
+    GK_ASSIGN_OR_RETURN(std::unique_ptr<OutputFolder> folder, OutputFolder::Create(path));
+    return GraphWriter(*found, MakeFolderSink(*found, std::move(folder)));
   }
   GK_ASSIGN_OR_RETURN(std::unique_ptr<OutputFile> file, OutputFile::Create(path));
-  return GraphWriter(*found, std::move(file));
+  return GraphWriter(*found, MakeFileSink(*found, std::move(file)));
 }
 
-absl::Status GraphWriter::Add(const Graph& graph) {
-  if (count_ > 0 && format_->one_graph) {
-    return Invalid(format_->ending, " holds one graph, and there are more; use .jsonl or .g6");
-  }
-  const uint32_t lost = TraitsOf(graph, ~format_->holds);
+absl::Status GraphWriter::Add(const Graph& graph, uint32_t kept_elsewhere) {
+  const uint32_t lost = TraitsOf(graph, ~(format_->holds | kept_elsewhere));
   // A graph is the same graph without its ids, so their loss is worth only a note.
   if (const uint32_t needed = lost & ~kNodeIds; needed != 0) {
-    const uint32_t traits = TraitsOf(graph);
+    const uint32_t traits = TraitsOf(graph, ~kept_elsewhere);
     const auto keeps = [&](const Format& other) {
       return Reads(other) && (traits & ~kNodeIds & ~other.holds) == 0;
     };
-    return absl::InvalidArgumentError(
-        absl::StrFormat("graph %d has %s, which %s can't hold; use %s", count_, TraitNames(needed),
-                        format_->ending, EndingsWhere(keeps)));
+    const std::string remedy =
+        traits & kTableDetails ? "--out-nodes and --out-features" : EndingsWhere(keeps);
+    return Invalid("graph ", count_, " has ", TraitNames(needed), ", which ", format_->ending,
+                   " can't hold; use ", remedy);
   }
   renumbered_ = renumbered_ || lost != 0;
-  GK_RETURN_IF_ERROR(InContext(encoder_->Add(graph, buffer_), "graph ", count_));
-  ++count_;
-  if (buffer_.size() < kBufferBytes) return absl::OkStatus();
-  const absl::Status status = file_->Write(buffer_);
-  buffer_.clear();
-  return status;
+  return InContext(sink_->Add(graph), "graph ", count_++);
 }
 
 absl::Status GraphWriter::Finish(Notes* notes) {
@@ -174,8 +177,7 @@ absl::Status GraphWriter::Finish(Notes* notes) {
   if (renumbered_) {
     notes->push_back(absl::StrCat(format_->ending, " holds no node ids, so nodes go by position"));
   }
-  encoder_->Finish(buffer_, *notes);
-  return file_->Commit(buffer_);
+  return sink_->Commit(*notes);
 }
 
 absl::Status WriteGraphs(std::span<const Graph> graphs, const fs::path& path) {

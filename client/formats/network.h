@@ -16,6 +16,8 @@ struct NetworkFiles {
   std::string id_column;
   std::string label_column;
   std::vector<std::string> feature_columns;  // Of `features`, or without that of `nodes`.
+
+  bool operator==(const NetworkFiles&) const = default;
 };
 
 // An id that only a table has becomes an isolated node. Notes say how many ids matched.

@@ -14,4 +14,7 @@ absl::Status ReadNodeLinkLines(std::string_view text, std::vector<Graph>& graphs
 // Appends a line.
 absl::Status AppendNodeLink(const Graph& graph, std::string& out);
 
+// Writes one graph by itself, as NetworkX does, and any other number as a list.
+std::unique_ptr<Encoder> MakeNodeLinkEncoder();
+
 }  // namespace graphkiln

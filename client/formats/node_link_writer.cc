@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/formats/labels.h"
@@ -75,15 +77,27 @@ void AppendEdges(const Graph& graph, std::string& out) {
   }
 }
 
+class NodeLinkEncoder : public Encoder {
+ public:
+  absl::Status Add(const Graph& graph, std::string& out) override {
+    if (++count_ == 1) return AppendNodeLink(graph, first_);
+    if (count_ == 2) absl::StrAppend(&out, "[", std::exchange(first_, {}));
+    return AppendNodeLink(graph, out += ',');
+  }
+
+  void Finish(std::string& out, Notes& /*notes*/) override {
+    if (count_ == 0) out += '[';
+    out += count_ == 1 ? std::move(first_) : "]\n";
+  }
+
+ private:
+  uint64_t count_ = 0;
+  std::string first_;  // Held back until it is known whether a list begins.
+};
+
 }  // namespace
 
 absl::Status AppendNodeLink(const Graph& graph, std::string& out) {
-  const v1::Features& features = graph.node_features();
-  if (!features.row_sizes().empty() || !features.column_names().empty() ||
-      !graph.node_splits().empty()) {
-    return absl::InvalidArgumentError(
-        "node-link JSON is written without splits, sparse features and column names; clear them");
-  }
   absl::StrAppend(&out, R"({"directed":)", graph.directed() ? "true" : "false",
                   R"(,"multigraph":false,"graph":{)");
   AppendOwnAttributes(graph, out);
@@ -94,5 +108,7 @@ absl::Status AppendNodeLink(const Graph& graph, std::string& out) {
   out += "]}\n";
   return absl::OkStatus();
 }
+
+std::unique_ptr<Encoder> MakeNodeLinkEncoder() { return std::make_unique<NodeLinkEncoder>(); }
 
 }  // namespace graphkiln

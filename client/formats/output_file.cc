@@ -6,9 +6,11 @@
 
 #include <cerrno>
 #include <random>
+#include <ranges>
 #include <set>
 
 #include "absl/base/no_destructor.h"
+#include "absl/functional/function_ref.h"
 #include "absl/synchronization/mutex.h"
 #include "models/graph/status_macros.h"
 
@@ -26,6 +28,39 @@ struct Drafts {
 Drafts& OpenDrafts() {
   static absl::NoDestructor<Drafts> drafts;
   return *drafts;
+}
+
+absl::Status LastErrorOn(const fs::path& path) {
+  const int error = errno;
+  return absl::ErrnoToStatus(error, absl::StrCat("can't write ", path.string()));
+}
+
+// The path with its links followed.
+fs::path TargetOf(const fs::path& path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(path, error);
+  return error ? path : target;
+}
+
+// Has `make` create a hidden file or folder beside `target`, and keeps track of it.
+absl::StatusOr<fs::path> StartDraft(const fs::path& target,
+                                    absl::FunctionRef<absl::Status(const char*)> make) {
+  fs::path draft =
+      target.parent_path() / absl::StrCat(".graphkiln-", getpid(), "-", std::random_device()());
+  Drafts& drafts = OpenDrafts();
+  const absl::MutexLock lock(drafts.mutex);
+  if (drafts.abandoned) return absl::CancelledError("interrupted");
+  GK_RETURN_IF_ERROR(make(draft.c_str()));
+  drafts.paths.insert(draft);
+  return draft;
+}
+
+// Removes whatever is left of a draft.
+void EndDraft(const fs::path& draft) {
+  Drafts& drafts = OpenDrafts();
+  const absl::MutexLock lock(drafts.mutex);
+  std::error_code ignored;
+  if (drafts.paths.erase(draft) > 0) fs::remove_all(draft, ignored);
 }
 
 }  // namespace
@@ -52,9 +87,7 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(const fs::path& p
 }
 
 absl::Status OutputFile::OpenDraft() {
-  std::error_code error;
-  target_ = fs::weakly_canonical(path_, error);
-  if (error) target_ = path_;
+  target_ = TargetOf(path_);
   struct stat old{};
   const bool replaces = stat(target_.c_str(), &old) == 0;
   if (!target_.has_filename() || (replaces && S_ISDIR(old.st_mode))) {
@@ -63,16 +96,12 @@ absl::Status OutputFile::OpenDraft() {
   }
   if (replaces && access(target_.c_str(), W_OK) != 0) return LastError();
 
-  const fs::path draft =
-      target_.parent_path() / absl::StrCat(".graphkiln-", getpid(), "-", std::random_device()());
-  Drafts& drafts = OpenDrafts();
-  const absl::MutexLock lock(drafts.mutex);
-  if (drafts.abandoned) return absl::CancelledError("interrupted");
-  descriptor_ = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                     replaces ? old.st_mode & 0777 : 0666);
-  if (descriptor_ < 0) return LastError();
-  draft_ = draft;
-  drafts.paths.insert(draft_);
+  const auto make = [&](const char* draft) {
+    descriptor_ =
+        open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? old.st_mode & 0777 : 0666);
+    return descriptor_ < 0 ? LastError() : absl::OkStatus();
+  };
+  GK_ASSIGN_OR_RETURN(draft_, StartDraft(target_, make));
   return absl::OkStatus();
 }
 
@@ -80,14 +109,14 @@ void OutputFile::AbandonAll() {
   Drafts& drafts = OpenDrafts();
   const absl::MutexLock lock(drafts.mutex);
   drafts.abandoned = true;
-  for (const fs::path& draft : drafts.paths) unlink(draft.c_str());
+  // A folder's files go first, so that none is renamed while the folder is being emptied.
+  std::error_code ignored;
+  for (const fs::path& draft : std::views::reverse(drafts.paths)) fs::remove_all(draft, ignored);
 }
 
 OutputFile::~OutputFile() {
   if (descriptor_ >= 0) close(descriptor_);
-  Drafts& drafts = OpenDrafts();
-  const absl::MutexLock lock(drafts.mutex);
-  if (drafts.paths.erase(draft_) > 0) unlink(draft_.c_str());
+  EndDraft(draft_);
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
@@ -99,6 +128,14 @@ absl::Status OutputFile::Write(std::string_view bytes) {
   return absl::OkStatus();
 }
 
+absl::Status OutputFile::DrainIfFull(std::string& buffer) {
+  constexpr size_t kBufferBytes = size_t{1} << 16;
+  if (buffer.size() < kBufferBytes) return absl::OkStatus();
+  GK_RETURN_IF_ERROR(Write(buffer));
+  buffer.clear();
+  return absl::OkStatus();
+}
+
 absl::Status OutputFile::Commit(std::string_view last_bytes) {
   GK_RETURN_IF_ERROR(Write(last_bytes));
   if (close(std::exchange(descriptor_, -1)) != 0) return LastError();
@@ -106,9 +143,36 @@ absl::Status OutputFile::Commit(std::string_view last_bytes) {
   return absl::OkStatus();
 }
 
-absl::Status OutputFile::LastError() const {
-  const int error = errno;
-  return absl::ErrnoToStatus(error, absl::StrCat("can't write ", path_.string()));
+absl::Status OutputFile::LastError() const { return LastErrorOn(path_); }
+
+absl::StatusOr<std::unique_ptr<OutputFolder>> OutputFolder::Create(const fs::path& path) {
+  fs::path target = TargetOf(path);
+  if (!target.has_filename()) target = target.parent_path();
+  struct stat old{};
+  const bool replaces = stat(target.c_str(), &old) == 0;
+  std::error_code ignored;
+  // To replace the working folder would leave the user's shell in a deleted one.
+  if (replaces && (!S_ISDIR(old.st_mode) || !fs::is_empty(target, ignored) ||
+                   fs::equivalent(target, ".", ignored))) {
+    return absl::AlreadyExistsError(
+        absl::StrCat("can't write ", path.string(), ": it is in use; name a new folder"));
+  }
+  const auto make = [&](const char* draft) {
+    const bool made = mkdir(draft, replaces ? old.st_mode & 0777 : 0777) == 0;
+    return made ? absl::OkStatus() : LastErrorOn(path);
+  };
+  GK_ASSIGN_OR_RETURN(fs::path draft, StartDraft(target, make));
+  return std::unique_ptr<OutputFolder>(new OutputFolder(std::move(target), std::move(draft)));
+}
+
+OutputFolder::~OutputFolder() { EndDraft(draft_); }
+
+absl::StatusOr<std::unique_ptr<OutputFile>> OutputFolder::Add(std::string_view name) const {
+  return OutputFile::Create(draft_ / name);
+}
+
+absl::Status OutputFolder::Commit() {
+  return rename(draft_.c_str(), target_.c_str()) == 0 ? absl::OkStatus() : LastErrorOn(target_);
 }
 
 }  // namespace graphkiln

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "client/formats/columns.h"
 
 namespace graphkiln {
 
@@ -13,7 +14,11 @@ namespace graphkiln {
 // file.
 absl::StatusOr<std::string> ParquetAsCsv(const std::filesystem::path& path);
 
-// The module's entry point. `out` gets the CSV or, on false, the cause.
-extern "C" bool GraphkilnConvertParquet(const char* path, std::string* out);
+// The bytes of a file.
+absl::StatusOr<std::string> ColumnsAsParquet(const Columns& columns);
+
+// The module's entry points. `out` gets the result or, on false, the cause.
+extern "C" bool GraphkilnReadParquet(const char* path, std::string* out);
+extern "C" bool GraphkilnWriteParquet(const Columns* columns, std::string* out);
 
 }  // namespace graphkiln

@@ -1,14 +1,17 @@
+#include "arrow/array/builder_binary.h"
+#include "arrow/array/builder_primitive.h"
 #include "arrow/csv/writer.h"
 #include "arrow/io/file.h"
 #include "arrow/io/memory.h"
 #include "arrow/table.h"
 #include "client/formats/parquet.h"
 #include "parquet/arrow/reader.h"
+#include "parquet/arrow/writer.h"
 
 namespace graphkiln {
 namespace {
 
-arrow::Result<std::string> Convert(const std::filesystem::path& path) {
+arrow::Result<std::string> Read(const std::filesystem::path& path) {
   ARROW_ASSIGN_OR_RAISE(const auto file, arrow::io::ReadableFile::Open(path));
   ARROW_ASSIGN_OR_RAISE(const auto reader,
                         parquet::arrow::OpenFile(file, arrow::default_memory_pool()));
@@ -24,13 +27,51 @@ arrow::Result<std::string> Convert(const std::filesystem::path& path) {
   return csv->ToString();
 }
 
+arrow::Result<std::shared_ptr<arrow::Array>> ToArray(const Column::Texts& texts) {
+  arrow::LargeStringBuilder builder;
+  for (const std::string_view text : texts) {
+    ARROW_RETURN_NOT_OK(text.empty() ? builder.AppendNull() : builder.Append(text));
+  }
+  return builder.Finish();
+}
+
+template <typename Number>
+arrow::Result<std::shared_ptr<arrow::Array>> ToArray(const std::vector<Number>& numbers) {
+  typename arrow::CTypeTraits<Number>::BuilderType builder;
+  ARROW_RETURN_NOT_OK(builder.AppendValues(numbers));
+  return builder.Finish();
+}
+
+arrow::Result<std::string> Write(const Columns& columns) {
+  arrow::FieldVector fields;
+  arrow::ArrayVector arrays;
+  for (const Column& column : columns) {
+    ARROW_ASSIGN_OR_RAISE(
+        auto array, std::visit([](const auto& values) { return ToArray(values); }, column.values));
+    fields.push_back(arrow::field(column.name, array->type()));
+    arrays.push_back(std::move(array));
+  }
+  ARROW_ASSIGN_OR_RAISE(const auto sink, arrow::io::BufferOutputStream::Create());
+  ARROW_RETURN_NOT_OK(parquet::arrow::WriteTable(
+      *arrow::Table::Make(arrow::schema(fields), arrays), arrow::default_memory_pool(), sink,
+      parquet::DEFAULT_MAX_ROW_GROUP_LENGTH,
+      parquet::WriterProperties::Builder().compression(parquet::Compression::SNAPPY)->build()));
+  ARROW_ASSIGN_OR_RAISE(const auto bytes, sink->Finish());
+  return bytes->ToString();
+}
+
+bool Deliver(arrow::Result<std::string> result, std::string* out) {
+  const bool ok = result.ok();
+  *out = ok ? result.MoveValueUnsafe() : std::string(result.status().message());
+  return ok;
+}
+
 }  // namespace
 
-bool GraphkilnConvertParquet(const char* path, std::string* out) {
-  arrow::Result<std::string> csv = Convert(path);
-  const bool ok = csv.ok();
-  *out = ok ? csv.MoveValueUnsafe() : std::string(csv.status().message());
-  return ok;
+bool GraphkilnReadParquet(const char* path, std::string* out) { return Deliver(Read(path), out); }
+
+bool GraphkilnWriteParquet(const Columns* columns, std::string* out) {
+  return Deliver(Write(*columns), out);
 }
 
 }  // namespace graphkiln

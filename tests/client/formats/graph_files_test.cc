@@ -77,7 +77,7 @@ TEST_F(GraphFilesTest, RefusesToLoseAnythingAndNamesAFormatThatKeepsIt) {
 }
 
 TEST_F(GraphFilesTest, RefusesABadDestinationBeforeAnyGraph) {
-  EXPECT_THAT(GraphWriter::Create(Path("out.png")), FailsWith(kInvalid, ".jsonl, .svg"));
+  EXPECT_THAT(GraphWriter::Create(Path("out.png")), FailsWith(kInvalid, ".json, .svg"));
   EXPECT_THAT(GraphWriter::Create(Path("no/out.g6")),
               FailsWith(absl::StatusCode::kNotFound, "can't write"));
   fs::create_directory(Path("folder.g6"));

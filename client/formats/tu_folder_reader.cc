@@ -1,5 +1,3 @@
-#include "client/formats/tu_folder.h"
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -12,6 +10,7 @@
 #include "absl/strings/strip.h"
 #include "client/formats/labels.h"
 #include "client/formats/text_file.h"
+#include "client/formats/tu_folder.h"
 #include "models/graph/status_macros.h"
 
 namespace graphkiln {
