@@ -3,6 +3,7 @@ find_package(pugixml CONFIG REQUIRED)
 
 graphkiln_library(formats
   SOURCES
+    addition.cc
     attributes.cc
     columns.cc
     dot.cc
@@ -12,6 +13,7 @@ graphkiln_library(formats
     edge_rules.cc
     embedding_order.cc
     embedding_writer.cc
+    feature_columns.cc
     format.cc
     gml.cc
     graph6.cc

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/strip.h"
 #include "client/formats/graph_files.h"
 #include "client/formats/labels.h"
 #include "client/formats/node_features.h"
@@ -53,16 +54,22 @@ class NetworkReader {
     for (uint32_t node = 0; node < graph.node_count(); ++node) nodes_.Add(NodeId(graph, node));
   }
 
-  absl::Status Read() && {
-    GK_RETURN_IF_ERROR(From(files_.nodes, &NetworkReader::ReadNodes));
-    GK_RETURN_IF_ERROR(From(files_.features, &NetworkReader::ReadFeatures));
+  absl::Status Read(Tables which) && {
+    if (which != Tables::kFeatures) {
+      GK_RETURN_IF_ERROR(From(files_.nodes, &NetworkReader::ReadNodes));
+    }
+    if (which != Tables::kNodes) {
+      GK_RETURN_IF_ERROR(From(files_.features, &NetworkReader::ReadFeatures));
+    }
     const uint32_t added = nodes_.size() - graph_.node_count();
     if (added > 0) {
       if (graph_.has_node_features() && RowCount(graph_.node_features()) != nodes_.size()) {
         return Invalid(files_.edges, " has no features for the ", added, " nodes that only ",
                        files_.nodes, " has");
       }
-      notes_.push_back(absl::StrCat("ids in no edge, kept as isolated nodes: ", added));
+      if (graph_.node_count() > 0) {
+        notes_.push_back(absl::StrCat("ids in no edge, kept as isolated nodes: ", added));
+      }
       PadLabelsAndSplits();
     }
     std::move(nodes_).MoveTo(graph_);
@@ -81,6 +88,7 @@ class NetworkReader {
 
   absl::StatusOr<NodeTable> Open(std::string text) {
     std::vector<std::string> names = files_.feature_columns;
+    for (std::string& name : names) name = std::string(absl::StripSuffix(name, kTextSuffix));
     names.insert(names.end(), {files_.id_column, files_.label_column});
     return NodeTable::Open(std::move(text), names, nodes_, notes_);
   }
@@ -98,9 +106,11 @@ class NetworkReader {
     if (label >= 0) GK_RETURN_IF_ERROR(ReadLabels(table, label));
     if (split >= 0) GK_RETURN_IF_ERROR(ReadSplits(table, split));
     std::vector<int> used;
-    if (files_.features.empty() && !files_.feature_columns.empty()) {
-      GK_ASSIGN_OR_RETURN(used, FeatureColumns(table, files_, notes_));
-      GK_RETURN_IF_ERROR(SetFeatures(FeaturesOfTable(table, used, nodes_)));
+    if (files_.features.empty() &&
+        (!files_.feature_columns.empty() || HasModelColumns(table, files_))) {
+      GK_ASSIGN_OR_RETURN(const auto columns, ChooseFeatureColumns(table, files_, notes_));
+      GK_RETURN_IF_ERROR(SetFeatures(FeaturesOfTable(table, columns, nodes_)));
+      for (const FeatureColumn& column : columns) used.push_back(column.position);
     }
     used.insert(used.end(), {table.id_column(), label, split});
     if (files_.features != files_.nodes) {
@@ -161,7 +171,7 @@ class NetworkReader {
     // The flag may be meant for the other table alone.
     const bool own = files_.nodes.empty() || table.table().FindColumn("", files_.id_column).ok();
     GK_RETURN_IF_ERROR(table.Join(own ? files_.id_column : "", nodes_, notes_));
-    GK_ASSIGN_OR_RETURN(const std::vector<int> columns, FeatureColumns(table, files_, notes_));
+    GK_ASSIGN_OR_RETURN(const auto columns, ChooseFeatureColumns(table, files_, notes_));
     return SetFeatures(FeaturesOfTable(table, columns, nodes_));
   }
 
@@ -201,10 +211,13 @@ absl::StatusOr<Graph> ReadNetwork(const NetworkFiles& files, const ReadOptions& 
   if (graphs.size() != 1) {
     return Invalid(files.edges, " holds ", graphs.size(), " graphs, but --edges takes one network");
   }
-  if (!files.nodes.empty() || !files.features.empty()) {
-    GK_RETURN_IF_ERROR(NetworkReader(files, graphs[0], notes).Read());
-  }
+  GK_RETURN_IF_ERROR(JoinTables(files, Tables::kBoth, graphs[0], notes));
   return std::move(graphs[0]);
+}
+
+absl::Status JoinTables(const NetworkFiles& files, Tables which, Graph& graph, Notes& notes) {
+  if (files.nodes.empty() && files.features.empty()) return absl::OkStatus();
+  return NetworkReader(files, graph, notes).Read(which);
 }
 
 }  // namespace graphkiln

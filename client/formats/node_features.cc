@@ -17,10 +17,29 @@ absl::Status CheckNoneMissing(const std::vector<bool>& has_row, const NodeIndex&
                  "; every node needs features");
 }
 
-bool HasNumbers(const TextTable& table, int column) {
-  return std::ranges::any_of(table.sample(), [&](const TextTable::Texts& row) {
-    return column < row.size() && table.Number(Cells(row.begin(), row.end()), column).ok();
-  });
+// The names and the categories, with no row yet.
+v1::Features Describe(const TextTable& table, const std::vector<FeatureColumn>& columns) {
+  v1::Features features;
+  features.set_width(columns.size());
+  if (table.header().empty()) return features;
+  for (const FeatureColumn& column : columns) {
+    if (!column.categories.empty()) {
+      v1::Categories& categories = *features.add_categories();
+      categories.set_column(features.column_names_size());
+      for (const auto& [name, code] : column.categories) categories.add_names(name);
+    }
+    features.add_column_names(table.header()[column.position]);
+  }
+  return features;
+}
+
+absl::StatusOr<float> ValueOf(const TextTable& table, const Cells& row,
+                              const FeatureColumn& column) {
+  if (!column.categories.empty()) return column.categories.find(row[column.position])->second;
+  const absl::StatusOr<float> value = table.Number(row, column.position);
+  if (value.ok()) return value;
+  return Invalid(value.status().message(), "; --feature-columns picks columns, and NAME",
+                 kTextSuffix, " there reads one as categories");
 }
 
 }  // namespace
@@ -50,7 +69,10 @@ absl::StatusOr<v1::Features> FeaturesOfMatrix(const v1::Features& matrix, NodeIn
     return Invalid(status.message(), ". A matrix's rows belong to the ids 0 to ", rows - 1,
                    "; for other ids, give a table with an id column");
   }
-  notes.push_back(Match{rows, nodes.size(), nodes.size()}.Describe());
+  notes.push_back(nodes.size() > 0
+                      ? Match{rows, nodes.size(), nodes.size()}.Describe()
+                      : absl::StrCat("its rows belong to the ids 0 to ", rows - 1,
+                                     "; for other ids, give a table with an id column"));
   for (uint32_t row = 0; row < rows; ++row) nodes.Add(absl::StrCat(row));
 
   const bool sparse = !matrix.row_sizes().empty();
@@ -74,36 +96,8 @@ absl::StatusOr<v1::Features> FeaturesOfMatrix(const v1::Features& matrix, NodeIn
   return features;
 }
 
-absl::StatusOr<std::vector<int>> FeatureColumns(const NodeTable& table, const NetworkFiles& files,
-                                                Notes& notes) {
-  std::vector<int> columns;
-  for (const std::string& name : files.feature_columns) {
-    GK_ASSIGN_OR_RETURN(columns.emplace_back(),
-                        table.table().FindColumn("--feature-columns", name));
-  }
-  if (!columns.empty()) return columns;
-  // A label among the features would give a classifier its answers.
-  const bool label_is_here = files.features == files.nodes || !ParseNumber(files.label_column);
-  const int label = files.label_column.empty() || !label_is_here
-                        ? table.Named({"label"})
-                        : table.table().FindColumn("", files.label_column).value_or(-1);
-  const int split = table.Named({"split"});
-  const int index = table.Named({"", "indexlevel0"});  // As pandas saves it.
-  for (int column = 0; column < table.table().width(); ++column) {
-    if (column == table.id_column()) continue;
-    if (column == label || column == split || column == index ||
-        !HasNumbers(table.table(), column)) {
-      notes.push_back("column " + table.table().ColumnName(column) + " isn't read as a feature");
-    } else {
-      columns.push_back(column);
-    }
-  }
-  if (columns.empty()) return Invalid("it has no column of features");
-  return columns;
-}
-
 absl::StatusOr<v1::Features> FeaturesOfTable(const NodeTable& table,
-                                             const std::vector<int>& columns,
+                                             const std::vector<FeatureColumn>& columns,
                                              const NodeIndex& nodes) {
   std::vector<bool> has_row(nodes.size());
   GK_RETURN_IF_ERROR(table.ForEachNode([&](uint32_t node, const Cells& /*row*/) {
@@ -112,25 +106,19 @@ absl::StatusOr<v1::Features> FeaturesOfTable(const NodeTable& table,
   }));
   GK_RETURN_IF_ERROR(CheckNoneMissing(has_row, nodes));
 
-  v1::Features features;
-  features.set_width(columns.size());
-  for (const int column : columns) {
-    if (!table.table().header().empty()) features.add_column_names(table.table().header()[column]);
-  }
+  v1::Features features = Describe(table.table(), columns);
   features.mutable_values()->Resize(nodes.size() * columns.size(), 0);
   std::vector<bool> filled(nodes.size());
-  GK_RETURN_IF_ERROR(table.ForEachNode([&](uint32_t node, const Cells& row) {
+  GK_RETURN_IF_ERROR(table.ForEachNode([&](uint32_t node, const Cells& row) -> absl::Status {
     float* cell = features.mutable_values()->mutable_data() + node * columns.size();
-    for (const int column : columns) {
-      const absl::StatusOr<float> value = table.table().Number(row, column);
-      if (!value.ok())
-        return Invalid(value.status().message(), "; --feature-columns picks columns");
-      if (filled[node] && *cell != *value) {
+    for (const FeatureColumn& column : columns) {
+      GK_ASSIGN_OR_RETURN(const float value, ValueOf(table.table(), row, column));
+      if (filled[node] && *cell != value) {
         return Invalid("the id ", Excerpt(nodes.id(node)),
                        " is repeated with another value in column ",
-                       table.table().ColumnName(column), "; keep one row");
+                       table.table().ColumnName(column.position), "; keep one row");
       }
-      *cell++ = *value;
+      *cell++ = value;
     }
     filled[node] = true;
     return absl::OkStatus();

@@ -1,7 +1,7 @@
 // Reads features, and puts their rows in the order of a network's nodes.
 #pragma once
 
-#include "client/formats/network.h"
+#include "client/formats/feature_columns.h"
 #include "client/formats/node_table.h"
 
 namespace graphkiln {
@@ -15,13 +15,8 @@ uint32_t RowCount(const v1::Features& matrix);
 absl::StatusOr<v1::Features> FeaturesOfMatrix(const v1::Features& matrix, NodeIndex& nodes,
                                               Notes& notes);
 
-// The columns of a joined table that are features: those asked for, or else all that have no other
-// use.
-absl::StatusOr<std::vector<int>> FeatureColumns(const NodeTable& table, const NetworkFiles& files,
-                                                Notes& notes);
-
 absl::StatusOr<v1::Features> FeaturesOfTable(const NodeTable& table,
-                                             const std::vector<int>& columns,
+                                             const std::vector<FeatureColumn>& columns,
                                              const NodeIndex& nodes);
 
 }  // namespace graphkiln

@@ -95,7 +95,7 @@ absl::Status NodeTable::Join(std::string_view id_column, NodeIndex& nodes, Notes
                      Excerpt(nodes.id(0)), "; spell ids alike in both");
     }
   }
-  notes.push_back(report);
+  if (match.nodes > 0) notes.push_back(report);
   for (uint32_t& node : row_nodes_) node = nodes.Add(own.id(node));
   return absl::OkStatus();
 }

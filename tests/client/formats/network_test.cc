@@ -1,5 +1,7 @@
 #include "client/formats/network.h"
 
+#include "client/formats/addition.h"
+#include "client/formats/graph_files.h"
 #include "models/graph/validate.h"
 #include "tests/support/files.h"
 #include "tests/support/matchers.h"
@@ -60,6 +62,68 @@ TEST_F(NetworkTest, ATableOfFeaturesLeavesOutTheLabel) {
   files_.feature_columns = {"AGE"};
   ASSERT_OK_AND_ASSIGN(graph, Read(kTable));
   EXPECT_THAT(graph.node_features().values(), ElementsAre(7, 6, 5));
+}
+
+constexpr std::string_view kPeople =
+    "id,name,land,zip,class,split\n0,Ann,NO,01,a,train\n1,Bo,SE,02,a,test\n3,Cy,NO,01,b,test\n"
+    "4,Di,SE,01,b,test\n5,Ed,,02,b,test\n6,Flo,NO,01,a,test\n";
+
+TEST_F(NetworkTest, TextThatRepeatsIsCategoriesByDefault) {
+  ASSERT_OK_AND_ASSIGN(const Graph graph, Read("", kPeople));
+  const v1::Features& features = graph.node_features();
+  EXPECT_THAT(features.column_names(), ElementsAre("land", "zip"));
+  ASSERT_EQ(features.categories_size(), 1);
+  EXPECT_THAT(features.categories(0).names(), ElementsAre("", "NO", "SE"));
+  EXPECT_THAT(features.values(), ElementsAre(1, 1, 2, 2, 1, 1, 2, 1, 0, 2, 1, 1));
+  EXPECT_THAT(notes_, Contains(HasSubstr("\"name\" isn't read as a feature: with 6 different")));
+  EXPECT_THAT(notes_, Contains(HasSubstr("\"class\" isn't read as a feature")));
+  for (const char* name : {"out.jsonl", "out.graphml", "out.csv"}) {
+    EXPECT_THAT(WriteGraphs({&graph, 1}, folder_.path() / name), FailsWith(kInvalid, "graph 0"));
+  }
+}
+
+TEST_F(NetworkTest, NamedColumnsMayBeTextButNotIdsLabelsOrSplits) {
+  files_.model_columns = {"zip:text", "name"};
+  ASSERT_OK_AND_ASSIGN(Graph graph, Read(kPeople));
+  EXPECT_THAT(graph.node_features().categories(0).names(), ElementsAre("01", "02"));
+  EXPECT_EQ(graph.node_features().categories(1).names_size(), 6);
+  files_.label_column = "class";
+  for (const std::string name : {"id", "class", "split"}) {
+    files_.feature_columns = {"zip", name};
+    EXPECT_THAT(Read(kPeople), FailsWith(kInvalid, "column \"" + name + "\" holds the"));
+  }
+  std::string emails = "id,email";
+  for (int i = 0; i < 30; ++i) absl::StrAppend(&emails, "\n", i, ",user", i);
+  files_.feature_columns = {"email"};
+  files_.label_column.clear();
+  EXPECT_THAT(Read(emails), FailsWith(kInvalid, "looks like ids or free text"));
+  files_.feature_columns = {"email:text"};
+  EXPECT_OK(Read(emails));
+}
+
+TEST_F(NetworkTest, AGapAmongNumbersIsNotACategory) {
+  for (const std::string gap : {"NA", "nan", "?", "unknown"}) {
+    EXPECT_THAT(Read("", "id,x\n0," + gap + "\n1,5\n3," + gap), FailsWith(kInvalid, "line 2"));
+  }
+}
+
+TEST_F(NetworkTest, AnAdditionsFilesNeedNotShareIds) {
+  files_.features = folder_.Write("new.csv", "id,city,age,label\nx,Oslo,3,a\n");
+  files_.nodes = folder_.Write("labels.csv", "id,label\n9,b\n");
+  ASSERT_OK_AND_ASSIGN(const std::vector<Graph> graphs, ReadAddition(files_, {}, notes_));
+  ASSERT_EQ(graphs.size(), 3);
+  for (const Graph& graph : graphs) EXPECT_OK(ValidateGraph(graph));
+  EXPECT_THAT(graphs[0].node_ids(), ElementsAre("x"));
+  EXPECT_THAT(graphs[0].node_features().column_names(), ElementsAre("city", "age"));
+  EXPECT_THAT(graphs[1].node_ids(), ElementsAre("9"));
+  EXPECT_THAT(graphs[1].node_labels().names(), ElementsAre("b"));
+  EXPECT_THAT(graphs[2].node_ids(), ElementsAre("3", "1", "0"));
+  EXPECT_THAT(ReadAddition({}, {}, notes_), FailsWith(kInvalid, "nothing to add"));
+
+  v1::DataSummary dataset;
+  dataset.set_directed(true);
+  EXPECT_EQ(OptionsForAddition(files_, {}, dataset, notes_).directed, true);
+  EXPECT_EQ(OptionsForAddition({.edges = "e.gml"}, {}, dataset, notes_).directed, std::nullopt);
 }
 
 TEST_F(NetworkTest, RefusesIdsThatDoNotJoin) {
