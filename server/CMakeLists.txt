@@ -2,7 +2,8 @@ find_package(CLI11 CONFIG REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 
 graphkiln_library(system
-  SOURCES system/child_process.cc system/file.cc system/resources.cc system/text.cc
+  SOURCES system/child_process.cc system/file.cc system/mapped_file.cc system/resources.cc
+    system/text.cc
   DEPS graphkiln::graph absl::random_random
   PRIVATE_DEPS utf8_range::utf8_validity)
 
@@ -11,9 +12,10 @@ graphkiln_library(metrics
   PRIVATE_DEPS graphkiln::system prometheus-cpp::pull)
 
 graphkiln_library(store
-  SOURCES store/datasets.cc store/job_folder.cc store/model_registry.cc store/records.cc
+  SOURCES store/dataset_appender.cc store/dataset_writer.cc store/datasets.cc store/graph_cache.cc
+    store/index_files.cc store/job_folder.cc store/model_registry.cc store/records.cc
     store/staging.cc store/store.cc store/versioned_folder.cc
-  DEPS graphkiln::graph graphkiln::metrics graphkiln::system)
+  DEPS graphkiln::indexed graphkiln::metrics graphkiln::system)
 
 graphkiln_library(workers
   SOURCES workers/derived_rows.cc workers/evaluation_task.cc workers/executor.cc

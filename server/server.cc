@@ -93,6 +93,7 @@ class GrpcServer final : public Server {
 
   void PollStore() {
     models_.RefreshAll();
+    graphs_.RefreshAll();
     if (const absl::Status swept = store_.SweepStaging(); !swept.ok()) {
       LOG_EVERY_N_SEC(WARNING, 60) << swept;
     }
@@ -103,11 +104,12 @@ class GrpcServer final : public Server {
   const Store store_;
   Metrics metrics_;
   ModelRegistry models_{store_.models(), LoadModel, metrics_};
+  GraphCache graphs_{store_};
   JobBoard jobs_{store_};
   Admission pool_calls_{options_.max_requests};
   Admission other_calls_{options_.max_requests};
   std::atomic<bool> stopping_ = false;
-  Backend backend_{metrics_, store_, models_,     jobs_,        runner_,
+  Backend backend_{metrics_, store_, models_,     graphs_,      jobs_,    runner_,
                    pool_,    disk_,  pool_calls_, other_calls_, stopping_};
 
   // These have threads, each of which may use what stands above it.

@@ -2,6 +2,7 @@
 #include "client/cli/arguments.h"
 #include "client/cli/commands.h"
 #include "client/cli/delete_command.h"
+#include "client/formats/addition.h"
 
 namespace graphkiln {
 namespace {
@@ -20,6 +21,27 @@ absl::Status PutDataset(const Arguments& args) {
   GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadFiles(args.input));
   GK_ASSIGN_OR_RETURN(const auto dataset, Connect(args).PutDataset(args.name, std::move(graphs)));
   return PrintDataset(args, dataset);
+}
+
+absl::StatusOr<std::vector<Graph>> LoadAddition(const GraphInput& input,
+                                                const v1::DataSummary& dataset) {
+  if (!input.graphs.empty()) return LoadFiles(input);
+  Notes notes;
+  const ReadOptions options = OptionsForAddition(input.network, input.reading, dataset, notes);
+  absl::StatusOr<std::vector<Graph>> graphs = ReadAddition(input.network, options, notes);
+  if (graphs.ok()) TellNotes(notes);
+  return graphs;
+}
+
+absl::Status AppendDataset(const Arguments& args) {
+  GK_RETURN_IF_ERROR(ValidateName("dataset", args.name));
+  const Client client = Connect(args);
+  GK_ASSIGN_OR_RETURN(const v1::Dataset latest, client.GetDataset({args.name}));
+  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, LoadAddition(args.input, latest.summary()));
+  GK_ASSIGN_OR_RETURN(const auto response, client.AppendDataset(args.name, std::move(graphs)));
+  Tell(
+      absl::StrCat("new nodes: ", response.added_nodes(), "; new edges: ", response.added_edges()));
+  return PrintDataset(args, response.dataset());
 }
 
 absl::Status ListDatasets(const Arguments& args) {
@@ -49,11 +71,15 @@ absl::Status DeleteDataset(const DeleteArguments& args) {
 }  // namespace
 
 void AddDatasetCommands(Command root) {
-  const Command datasets = root.Add("datasets", "Put, list, show or delete datasets");
+  const Command datasets = root.Add("datasets", "Put, append to, list, show or delete datasets");
   const Command put = datasets.Add("put", "Store graphs as a new version");
   Arguments& args = put.Runs(PutDataset);
   AddName(put, "NAME", args);
   AddFileFlags(put, args.input);
+  const Command append = datasets.Add("append", "Add nodes and edges, as a new version");
+  Arguments& addition = append.Runs(AppendDataset);
+  AddName(append, "NAME", addition);
+  AddFileFlags(append, addition.input);
   datasets.Add("list", "List every version of every dataset").Runs(ListDatasets);
   const Command show = datasets.Add("show", "Show what a dataset holds");
   AddName(show, "DATASET", show.Runs(ShowDataset));

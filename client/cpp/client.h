@@ -22,6 +22,7 @@
 #include "absl/time/time.h"
 #include "graphkiln/v1/graph_service.pb.h"
 #include "graphkiln/v1/model.pb.h"
+#include "graphkiln/v1/store_service.pb.h"
 #include "models/graph/graph.h"
 #include "models/graph/names.h"
 
@@ -100,6 +101,9 @@ class Client {
       const VersionedName& model, absl::FunctionRef<absl::Status(std::string_view)> on_bytes) const;
 
   absl::StatusOr<v1::Dataset> PutDataset(std::string_view name, std::vector<Graph> graphs) const;
+  // Adds each graph in turn, by the rules in store_service.proto.
+  absl::StatusOr<v1::AppendDatasetResponse> AppendDataset(std::string_view name,
+                                                          std::vector<Graph> additions) const;
   absl::StatusOr<std::vector<v1::Dataset>> ListDatasets() const;
   absl::StatusOr<v1::Dataset> GetDataset(const VersionedName& dataset) const;
 

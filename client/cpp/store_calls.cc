@@ -61,6 +61,13 @@ absl::StatusOr<v1::Dataset> Client::PutDataset(std::string_view name,
   return response.dataset();
 }
 
+absl::StatusOr<v1::AppendDatasetResponse> Client::AppendDataset(
+    std::string_view name, std::vector<Graph> additions) const {
+  v1::AppendDatasetRequest request;
+  request.set_name(name);
+  return Call(*this).SendChunks<v1::AppendDatasetResponse>(request, std::move(additions));
+}
+
 absl::StatusOr<std::vector<v1::Dataset>> Client::ListDatasets() const {
   return ReadPages<v1::ListDatasetsRequest>(&v1::ListDatasetsResponse::datasets);
 }

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
-#include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
+#include "models/graph/label_index.h"
 
 namespace graphkiln {
 namespace {
@@ -18,25 +18,6 @@ uint64_t EdgeKey(const Graph& graph, int index) {
   if (!graph.directed() && source < target) std::swap(source, target);
   return uint64_t{source} << 32 | target;
 }
-
-// Finds each item's codes, whether items have one label or any number.
-class LabelIndex {
- public:
-  explicit LabelIndex(const v1::Labels& labels) : codes_(labels.codes()) {
-    std::partial_sum(labels.counts().begin(), labels.counts().end(), std::back_inserter(ends_));
-  }
-
-  std::span<const uint32_t> operator[](int item) const {
-    if (codes_.empty()) return {};
-    if (ends_.empty()) return codes_.subspan(item, 1);
-    const uint32_t begin = item == 0 ? 0 : ends_[item - 1];
-    return codes_.subspan(begin, ends_[item] - begin);
-  }
-
- private:
-  std::span<const uint32_t> codes_;
-  std::vector<uint32_t> ends_;
-};
 
 }  // namespace
 

@@ -68,8 +68,10 @@ absl::Status ColumnMap::MatchCategories(FeatureColumnsPointer& columns) {
     const auto match = unmatched.extract(known.column());
     if (match.empty()) {
       const std::string& name = columns->column_names(known.column());
-      return absl::InvalidArgumentError(absl::StrCat(
-          "its feature column ", QuoteText(name), " has numbers, but the others have categories"));
+      return absl::InvalidArgumentError(
+          absl::StrCat("its feature column ", QuoteText(name),
+                       " has numbers, but the others have categories; give it `categories` "
+                       "(--feature-columns NAME:text)"));
     }
     // Only the given names are hashed, since an addition has few.
     const auto& names = match.mapped()->names();

@@ -87,13 +87,11 @@ absl::StatusOr<TrainingInput> ReadInput(const Store& store, const JobFolder& fol
   v1::TrainingOptions& options = *input.request.mutable_options();
   if (options.threads() == 0 || options.threads() > max_threads) options.set_threads(max_threads);
 
-  const v1::GraphSource& source = input.request.data();
-  const fs::path graphs_folder =
-      source.has_dataset()
-          ? store.datasets().FolderOf(source.dataset().name(), source.dataset().version())
-          : folder.path();
-  if (input.data.graphs() > 0) {
-    GK_ASSIGN_OR_RETURN(input.graphs, ReadGraphs(graphs_folder, input.data));
+  if (input.request.data().has_dataset()) {
+    const v1::DatasetRef& dataset = input.request.data().dataset();
+    GK_ASSIGN_OR_RETURN(input.graphs, ReadDataset(store, dataset.name(), dataset.version()));
+  } else if (input.data.graphs() > 0) {
+    GK_ASSIGN_OR_RETURN(input.graphs, ReadGraphs(folder.path(), input.data));
   }
   GK_ASSIGN_OR_RETURN(input.base_checkpoint, folder.ReadBlob(JobFolder::kBase));
   if (FindFeatureModel(input.request) != nullptr) {

@@ -10,6 +10,7 @@
 #include "models/families.h"
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
+#include "server/store/dataset_writer.h"
 #include "server/store/datasets.h"
 #include "server/store/job_folder.h"
 #include "server/store/records.h"

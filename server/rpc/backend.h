@@ -5,6 +5,7 @@
 #include "server/jobs/board.h"
 #include "server/jobs/runner.h"
 #include "server/metrics.h"
+#include "server/store/graph_cache.h"
 #include "server/store/model_registry.h"
 #include "server/store/store.h"
 #include "server/workers/admission.h"
@@ -18,6 +19,7 @@ struct Backend {
   Metrics& metrics;
   const Store& store;
   ModelRegistry& models;
+  GraphCache& graphs;
   JobBoard& jobs;
   JobRunner& runner;
   Pool& pool;

@@ -78,6 +78,11 @@ class StoreService final : public v1::StoreService::CallbackService {
     return StartPutDataset({backend_, context, __func__}, *response);
   }
 
+  grpc::ServerReadReactor<v1::AppendDatasetRequest>* AppendDataset(
+      Context* context, v1::AppendDatasetResponse* response) override {
+    return StartAppendDataset({backend_, context, __func__}, *response);
+  }
+
   Unary* ListDatasets(Context* context, const v1::ListDatasetsRequest* request,
                       v1::ListDatasetsResponse* response) override {
     return AnswerFromDisk({backend_, context, __func__},
@@ -97,7 +102,9 @@ class StoreService final : public v1::StoreService::CallbackService {
     return AnswerFromDisk({backend_, context, __func__}, [=, this]() -> absl::Status {
       GK_ASSIGN_OR_RETURN(const auto versions, VersionsToDelete(store_.datasets(), *request));
       response->mutable_versions()->Add(versions.begin(), versions.end());
-      return backend_.jobs.DeleteDataset(request->name(), versions);
+      const absl::Status status = backend_.jobs.DeleteDataset(request->name(), versions);
+      backend_.graphs.Refresh(request->name());
+      return status;
     });
   }
 

@@ -8,29 +8,65 @@
 #include "models/graph/chunks.h"
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
-#include "server/store/datasets.h"
+#include "server/store/dataset_appender.h"
+#include "server/store/dataset_writer.h"
 
 namespace graphkiln {
 namespace {
 
-class UploadCall final : public Call<grpc::ServerReadReactor<v1::PutDatasetRequest>> {
- public:
-  using Call::Call;
+// What PutDataset does with its graphs.
+struct Put {
+  using Request = v1::PutDatasetRequest;
+  using Response = v1::PutDatasetResponse;
 
-  void Begin(v1::PutDatasetResponse& response) {
+  absl::Status Open(const Store& store, std::string_view /*name*/) {
+    GK_ASSIGN_OR_RETURN(writer, DatasetWriter::Create(store));
+    return absl::OkStatus();
+  }
+  absl::Status Publish(Backend& backend, std::string_view name, Response& response) const {
+    GK_ASSIGN_OR_RETURN(*response.mutable_dataset(), writer->Publish(backend.store, name));
+    return absl::OkStatus();
+  }
+
+  std::unique_ptr<DatasetWriter> writer;
+};
+
+// What AppendDataset does with its graphs.
+struct Append {
+  using Request = v1::AppendDatasetRequest;
+  using Response = v1::AppendDatasetResponse;
+
+  absl::Status Open(const Store& store, std::string_view name) {
+    writer = std::make_unique<DatasetAppender>();
+    return store.datasets().Resolve(name, 0).status();
+  }
+  absl::Status Publish(Backend& backend, std::string_view name, Response& response) const {
+    GK_ASSIGN_OR_RETURN(response, std::move(*writer).Publish(backend.store, backend.graphs, name));
+    return absl::OkStatus();
+  }
+
+  std::unique_ptr<DatasetAppender> writer;
+};
+
+template <typename Action>
+class UploadCall final : public Call<grpc::ServerReadReactor<typename Action::Request>> {
+ public:
+  using UploadCall::Call::Call;
+
+  void Begin(Action::Response& response) {
     response_ = &response;
-    StartRead(&request_);
+    this->StartRead(&request_);
   }
 
   void OnReadDone(bool ok) override {
-    backend().disk.Post([this, ok] {
+    this->backend().disk.Post([this, ok] {
       const absl::Status status = ok ? Absorb() : Publish();
       if (ok && status.ok()) {
-        StartRead(&request_);
+        this->StartRead(&request_);
         return;
       }
-      writer_.reset();  // Removes what wasn't published, here where it may block.
-      End(status);
+      action_.writer.reset();  // Removes what wasn't published, here where it may block.
+      this->End(status);
     });
   }
 
@@ -39,33 +75,34 @@ class UploadCall final : public Call<grpc::ServerReadReactor<v1::PutDatasetReque
     if (saw_last_)
       return absl::InvalidArgumentError("a message came after the one with `last` set");
     saw_last_ = request_.last();
-    if (writer_ == nullptr) {
+    if (name_.empty()) {
       GK_RETURN_IF_ERROR(ValidateName("name", request_.name()));
       name_ = request_.name();
-      GK_ASSIGN_OR_RETURN(writer_, DatasetWriter::Create(backend().store));
+      GK_RETURN_IF_ERROR(action_.Open(this->backend().store, name_));
     }
     std::vector<Graph> graphs;
     GK_RETURN_IF_ERROR(joiner_.Add(std::move(*request_.mutable_chunk()), graphs));
-    for (Graph& graph : graphs) GK_RETURN_IF_ERROR(writer_->Add(std::move(graph)));
+    for (Graph& graph : graphs) GK_RETURN_IF_ERROR(action_.writer->Add(std::move(graph)));
     return absl::OkStatus();
   }
 
   absl::Status Publish() {
-    if (cancelled()) return absl::CancelledError();
+    if (this->cancelled()) return absl::CancelledError();
     if (!saw_last_) {
       return absl::InvalidArgumentError(
           "the upload ended before a message with `last` set, so nothing was stored");
     }
     GK_RETURN_IF_ERROR(joiner_.Finish());
-    GK_ASSIGN_OR_RETURN(*response_->mutable_dataset(), writer_->Publish(backend().store, name_));
+    GK_RETURN_IF_ERROR(action_.Publish(this->backend(), name_, *response_));
+    this->backend().graphs.Refresh(name_);
     return absl::OkStatus();
   }
 
-  v1::PutDatasetRequest request_;
-  v1::PutDatasetResponse* response_ = nullptr;
+  Action::Request request_;
+  Action::Response* response_ = nullptr;
   std::string name_;
   ChunkJoiner joiner_;
-  std::unique_ptr<DatasetWriter> writer_;
+  Action action_;
   bool saw_last_ = false;
 };
 
@@ -112,8 +149,14 @@ class DownloadCall final : public Call<grpc::ServerWriteReactor<v1::DownloadMode
 
 grpc::ServerReadReactor<v1::PutDatasetRequest>* StartPutDataset(const CallInfo& info,
                                                                 v1::PutDatasetResponse& response) {
-  return StartCall<UploadCall>(info, info.backend.other_calls,
-                               [&](const auto& call) { call->Begin(response); });
+  return StartCall<UploadCall<Put>>(info, info.backend.other_calls,
+                                    [&](const auto& call) { call->Begin(response); });
+}
+
+grpc::ServerReadReactor<v1::AppendDatasetRequest>* StartAppendDataset(
+    const CallInfo& info, v1::AppendDatasetResponse& response) {
+  return StartCall<UploadCall<Append>>(info, info.backend.other_calls,
+                                       [&](const auto& call) { call->Begin(response); });
 }
 
 grpc::ServerWriteReactor<v1::DownloadModelResponse>* StartDownloadModel(

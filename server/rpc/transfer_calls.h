@@ -10,6 +10,9 @@ namespace graphkiln {
 grpc::ServerReadReactor<v1::PutDatasetRequest>* StartPutDataset(const CallInfo& info,
                                                                 v1::PutDatasetResponse& response);
 
+grpc::ServerReadReactor<v1::AppendDatasetRequest>* StartAppendDataset(
+    const CallInfo& info, v1::AppendDatasetResponse& response);
+
 grpc::ServerWriteReactor<v1::DownloadModelResponse>* StartDownloadModel(
     const CallInfo& info, const v1::DownloadModelRequest& request);
 

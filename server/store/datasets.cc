@@ -1,19 +1,21 @@
 #include "server/store/datasets.h"
 
-#include <fcntl.h>
-
 #include <string>
+#include <system_error>
+#include <utility>
 
 #include "absl/strings/str_format.h"
 #include "google/protobuf/util/time_util.h"
+#include "models/graph/chunks.h"
 #include "models/graph/status_macros.h"
 #include "models/graph/summary.h"
+#include "models/indexed/appended_graph.h"
+#include "server/store/index_files.h"
 #include "server/store/records.h"
 
 namespace graphkiln {
 namespace {
 
-constexpr std::string_view kGraphs = "graphs";
 constexpr std::string_view kSummary = "summary";
 
 absl::StatusOr<std::vector<Graph>> AdmitInline(const v1::GraphSource& source) {
@@ -23,86 +25,60 @@ absl::StatusOr<std::vector<Graph>> AdmitInline(const v1::GraphSource& source) {
   return graphs;
 }
 
-absl::StatusOr<std::vector<Graph>> ReadServedDataset(const Store& store,
-                                                     const v1::DatasetRef& ref) {
-  GK_ASSIGN_OR_RETURN(const v1::Dataset dataset, DescribeDataset(store, ref.name(), ref.version()));
-  if (dataset.size_bytes() > kMaxServedDatasetBytes ||
-      dataset.summary().graphs() > kMaxServedDatasetGraphs) {
-    return absl::InvalidArgumentError(absl::StrFormat(
-        "dataset \"%s\" has %d graphs in %d MiB, but this call takes at most %d graphs and %d MiB; "
-        "split it",
-        ref.name(), dataset.summary().graphs(), dataset.size_bytes() >> 20, kMaxServedDatasetGraphs,
-        kMaxServedDatasetBytes >> 20));
+// Of the graphs, the additions and the index.
+uint64_t SizeOfFiles(const fs::path& folder) {
+  uint64_t bytes = 0;
+  const auto add = [&](const fs::path& file) {
+    std::error_code error;
+    const uint64_t size = fs::file_size(file, error);
+    if (!error) bytes += size;
+    return !error;
+  };
+  add(GraphsFile(folder));
+  for (const auto layer : {IndexFile, AdditionsFile}) {
+    for (size_t position = 0; add(layer(folder, position));) ++position;
   }
-  return ReadGraphs(store.datasets().FolderOf(ref.name(), dataset.version()), dataset.summary());
+  return bytes;
 }
 
-}  // namespace
-
-absl::StatusOr<std::unique_ptr<DatasetWriter>> DatasetWriter::Create(const Store& store) {
-  GK_ASSIGN_OR_RETURN(Staging staging, store.Stage());
-  GK_ASSIGN_OR_RETURN(File file, File::Open(GraphsFile(staging.path()), O_WRONLY | O_CREAT));
-  std::unique_ptr<DatasetWriter> writer(new DatasetWriter(std::move(staging), std::move(file)));
-  GK_RETURN_IF_ERROR(writer->Write(FormatLine(kGraphs)));
-  return writer;
-}
-
-absl::Status DatasetWriter::Add(Graph graph) {
-  GK_RETURN_IF_ERROR(AdmitGraph(graph, summary_));
-  chunker_.Add(std::move(graph));
-  while (chunker_.full()) GK_RETURN_IF_ERROR(WriteChunk());
-  return absl::OkStatus();
-}
-
-absl::StatusOr<Staging> DatasetWriter::Finish() {
-  if (summary_.graphs() == 0) {
-    return absl::InvalidArgumentError("the set of graphs is empty; give at least one graph");
-  }
-  while (!chunker_.empty()) GK_RETURN_IF_ERROR(WriteChunk());
-  GK_RETURN_IF_ERROR(file_.Sync());
-  return std::move(staging_);
-}
-
-absl::StatusOr<v1::Dataset> DatasetWriter::Publish(const Store& store, std::string_view name) {
-  GK_ASSIGN_OR_RETURN(Staging staging, Finish());
-  v1::Dataset dataset;
-  *dataset.mutable_create_time() = google::protobuf::util::TimeUtil::GetCurrentTime();
-  dataset.set_size_bytes(bytes_);
-  *dataset.mutable_summary() = summary_;
-  const std::string description = FormatLine(kSummary) + dataset.SerializeAsString();
-  GK_ASSIGN_OR_RETURN(const uint32_t version,
-                      store.datasets().Publish(name, std::move(staging), description));
-  dataset.set_name(name);
-  dataset.set_version(version);
-  return dataset;
-}
-
-absl::Status DatasetWriter::Write(std::string_view bytes) {
-  bytes_ += bytes.size();
-  if (bytes_ <= kMaxDatasetBytes) return file_.Write(bytes);
-  return absl::InvalidArgumentError(absl::StrFormat(
-      "the dataset is larger than the limit of %d GiB; split it", kMaxDatasetBytes >> 30));
-}
-
-absl::Status DatasetWriter::WriteChunk() {
-  return Write(FrameRecord(chunker_.Take().SerializeAsString()));
-}
-
-fs::path GraphsFile(const fs::path& folder) { return folder / kGraphs; }
-
-absl::StatusOr<std::vector<Graph>> ReadGraphs(const fs::path& folder,
-                                              const v1::DataSummary& summary) {
-  const fs::path path = GraphsFile(folder);
-  GK_ASSIGN_OR_RETURN(RecordReader reader, RecordReader::Open(path, kGraphs));
-  std::vector<Graph> graphs;
+absl::Status ReadChunks(const fs::path& path, std::vector<Graph>& graphs) {
+  GK_ASSIGN_OR_RETURN(RecordReader reader, RecordReader::Open(path, kGraphsKind));
   ChunkJoiner joiner;
   while (!reader.done()) {
     v1::GraphChunk chunk;
     GK_RETURN_IF_ERROR(reader.Next(chunk));
     GK_RETURN_IF_ERROR(joiner.Add(std::move(chunk), graphs));
   }
-  if (graphs.size() == summary.graphs()) return graphs;
-  return Damaged(path, absl::StrFormat("it has %d of %d graphs", graphs.size(), summary.graphs()));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+fs::path GraphsFile(const fs::path& folder) { return folder / kGraphsKind; }
+
+fs::path AdditionsFile(const fs::path& folder, size_t position) {
+  return folder / absl::StrCat("additions-", position);
+}
+
+absl::Status CheckDatasetSize(uint64_t bytes) {
+  if (bytes <= kMaxDatasetBytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "the dataset is larger than the limit of %d GiB; split it", kMaxDatasetBytes >> 30));
+}
+
+absl::StatusOr<v1::Dataset> PublishDataset(const Store& store, std::string_view name,
+                                           Staging staging, const v1::DataSummary& summary) {
+  v1::Dataset dataset;
+  *dataset.mutable_create_time() = google::protobuf::util::TimeUtil::GetCurrentTime();
+  dataset.set_size_bytes(SizeOfFiles(staging.path()));
+  GK_RETURN_IF_ERROR(CheckDatasetSize(dataset.size_bytes()));
+  *dataset.mutable_summary() = summary;
+  const std::string description = FormatLine(kSummary) + dataset.SerializeAsString();
+  GK_ASSIGN_OR_RETURN(const uint32_t version,
+                      store.datasets().Publish(name, std::move(staging), description));
+  dataset.set_name(name);
+  dataset.set_version(version);
+  return dataset;
 }
 
 absl::StatusOr<v1::Dataset> DescribeDataset(const Store& store, std::string_view name,
@@ -117,6 +93,54 @@ absl::StatusOr<v1::Dataset> DescribeDataset(const Store& store, std::string_view
   return dataset;
 }
 
+absl::Status CheckNoFileIsMissing(const Store& store, const v1::Dataset& dataset) {
+  const fs::path folder = store.datasets().FolderOf(dataset.name(), dataset.version());
+  const uint64_t bytes = SizeOfFiles(folder);
+  if (bytes == dataset.size_bytes()) return absl::OkStatus();
+  GK_RETURN_IF_ERROR(store.datasets().Resolve(dataset.name(), dataset.version()).status());
+  return Damaged(folder,
+                 absl::StrCat("it has ", bytes, " of its ", dataset.size_bytes(), " bytes"));
+}
+
+absl::StatusOr<std::vector<Graph>> ReadGraphs(const fs::path& folder,
+                                              const v1::DataSummary& summary) {
+  const fs::path path = GraphsFile(folder);
+  std::vector<Graph> graphs;
+  GK_RETURN_IF_ERROR(ReadChunks(path, graphs));
+  if (graphs.size() == summary.graphs()) return graphs;
+  return Damaged(path, absl::StrFormat("it has %d of %d graphs", graphs.size(), summary.graphs()));
+}
+
+absl::StatusOr<std::vector<Graph>> ReadDataset(const Store& store, std::string_view name,
+                                               uint32_t version) {
+  GK_ASSIGN_OR_RETURN(const v1::Dataset dataset, DescribeDataset(store, name, version));
+  const fs::path folder = store.datasets().FolderOf(name, dataset.version());
+  GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs, ReadGraphs(folder, dataset.summary()));
+  std::vector<Graph> additions;
+  for (size_t position = 0; Exists(AdditionsFile(folder, position)); ++position) {
+    GK_RETURN_IF_ERROR(ReadChunks(AdditionsFile(folder, position), additions));
+  }
+  GK_RETURN_IF_ERROR(CheckNoFileIsMissing(store, dataset));
+  if (additions.empty()) return graphs;
+  GK_ASSIGN_OR_RETURN(const MappedGraph index, IndexMapper().Map(folder, dataset.summary()));
+  GK_RETURN_IF_ERROR(AppendToGraph(additions, *index.graph, graphs[0]));
+  return graphs;
+}
+
+absl::StatusOr<std::vector<Graph>> ReadServedDataset(const Store& store, std::string_view name,
+                                                     uint32_t version) {
+  GK_ASSIGN_OR_RETURN(const v1::Dataset dataset, DescribeDataset(store, name, version));
+  if (dataset.size_bytes() > kMaxServedDatasetBytes ||
+      dataset.summary().graphs() > kMaxServedDatasetGraphs) {
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "dataset \"%s\" has %d graphs in %d MiB, but this call takes at most %d graphs and %d MiB; "
+        "split it",
+        name, dataset.summary().graphs(), dataset.size_bytes() >> 20, kMaxServedDatasetGraphs,
+        kMaxServedDatasetBytes >> 20));
+  }
+  return ReadDataset(store, name, dataset.version());
+}
+
 absl::Status CheckGraphSource(std::string_view field, const v1::GraphSource& source) {
   if (source.has_dataset() == source.graphs().empty()) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrCat(
@@ -127,8 +151,10 @@ absl::Status CheckGraphSource(std::string_view field, const v1::GraphSource& sou
 absl::StatusOr<std::vector<Graph>> ResolveGraphSource(const Store& store, std::string_view field,
                                                       const v1::GraphSource& source) {
   GK_RETURN_IF_ERROR(CheckGraphSource(field, source));
+  const v1::DatasetRef& ref = source.dataset();
   absl::StatusOr<std::vector<Graph>> graphs =
-      source.has_dataset() ? ReadServedDataset(store, source.dataset()) : AdmitInline(source);
+      source.has_dataset() ? ReadServedDataset(store, ref.name(), ref.version())
+                           : AdmitInline(source);
   if (!graphs.ok()) return InContext(graphs.status(), field);
   return graphs;
 }

@@ -57,6 +57,14 @@ absl::Status Damaged(const fs::path& path, std::string_view how) {
   return absl::DataLossError(absl::StrCat(path.native(), " is damaged: ", how));
 }
 
+absl::Status FailedChecksum(const fs::path& path) {
+  return Damaged(path, "it fails its checksum; restore it, or delete this version");
+}
+
+std::string ChecksumLine(std::string_view bytes) {
+  return absl::StrFormat("%08x\n", Checksum(bytes));
+}
+
 absl::Status BlameStore(const absl::Status& status) {
   return absl::IsInvalidArgument(status) ? absl::DataLossError(status.message()) : status;
 }

@@ -20,8 +20,12 @@ std::string FormatLine(std::string_view kind);
 absl::StatusOr<std::string_view> SkipFormatLine(std::string_view kind, std::string_view bytes,
                                                 const fs::path& path);
 
-// A DATA_LOSS error.
+// DATA_LOSS errors.
 absl::Status Damaged(const fs::path& path, std::string_view how);
+absl::Status FailedChecksum(const fs::path& path);
+
+// A CRC-32C as a line of text.
+std::string ChecksumLine(std::string_view bytes);
 
 // For an error from parsing a stored file: it isn't the caller's argument that is invalid.
 absl::Status BlameStore(const absl::Status& status);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "absl/crc/crc32c.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "models/graph/status_macros.h"
@@ -15,17 +14,12 @@ namespace {
 constexpr std::string_view kChecksum = "checksum";
 constexpr std::string_view kTombstone = "deleted";
 
-std::string ChecksumLine(std::string_view bytes) {
-  return absl::StrFormat("%08x\n", static_cast<uint32_t>(absl::ComputeCrc32c(bytes)));
-}
-
 absl::Status Verify(const fs::path& file, std::string_view bytes) {
   const fs::path path = file.parent_path() / kChecksum;
   const absl::StatusOr<std::string> text = ReadFile(path);
   if (!text.ok()) return absl::IsNotFound(text.status()) ? absl::OkStatus() : text.status();
   GK_ASSIGN_OR_RETURN(const std::string_view expected, SkipFormatLine(kChecksum, *text, path));
-  if (expected == ChecksumLine(bytes)) return absl::OkStatus();
-  return Damaged(file, "it fails its checksum; restore it, or delete this version");
+  return expected == ChecksumLine(bytes) ? absl::OkStatus() : FailedChecksum(file);
 }
 
 }  // namespace
@@ -56,9 +50,7 @@ absl::Status VersionedFolder::PublishFirst(std::string_view name, Staging stagin
 
 absl::StatusOr<std::vector<uint32_t>> VersionedFolder::Versions(std::string_view name) const {
   GK_ASSIGN_OR_RETURN(std::vector<uint32_t> versions, Numbers(name));
-  std::erase_if(versions, [&](uint32_t version) {
-    return !Exists(MainFileOf(name, version)) || Exists(FolderOf(name, version) / kTombstone);
-  });
+  std::erase_if(versions, [&](uint32_t version) { return !Has(name, version); });
   return versions;
 }
 
@@ -78,15 +70,17 @@ absl::StatusOr<std::vector<VersionedName>> VersionedFolder::List(const Versioned
 }
 
 absl::StatusOr<uint32_t> VersionedFolder::Resolve(std::string_view name, uint32_t version) const {
-  GK_ASSIGN_OR_RETURN(const std::vector<uint32_t> versions, Versions(name));
-  if (versions.empty()) {
+  GK_RETURN_IF_ERROR(ValidateName(noun_, name));
+  if (version != 0 && Has(name, version)) return version;
+  GK_ASSIGN_OR_RETURN(std::vector<uint32_t> numbers, Numbers(name));
+  while (!numbers.empty() && !Has(name, numbers.back())) numbers.pop_back();
+  if (numbers.empty()) {
     return absl::NotFoundError(absl::StrFormat(
         "there is no %s named \"%s\"; list the %ss to see the names", noun_, name, noun_));
   }
-  if (version == 0) return versions.back();
-  if (std::ranges::binary_search(versions, version)) return version;
+  if (version == 0) return numbers.back();
   return absl::NotFoundError(absl::StrFormat("%s \"%s\" has no version %d; its latest is %d", noun_,
-                                             name, version, versions.back()));
+                                             name, version, numbers.back()));
 }
 
 absl::StatusOr<VersionedFolder::Contents> VersionedFolder::Read(std::string_view name,
@@ -100,6 +94,7 @@ absl::StatusOr<VersionedFolder::Contents> VersionedFolder::Read(std::string_view
 
 absl::Status VersionedFolder::Delete(std::string_view name, uint32_t version) const {
   GK_ASSIGN_OR_RETURN(version, Resolve(name, version));
+  GK_ASSIGN_OR_RETURN(const FolderLock lock, Lock(name));
   const fs::path folder = FolderOf(name, version);
   GK_RETURN_IF_ERROR(Touch(folder / kTombstone));
   GK_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFolder(folder));
@@ -109,12 +104,22 @@ absl::Status VersionedFolder::Delete(std::string_view name, uint32_t version) co
   return absl::OkStatus();
 }
 
+absl::StatusOr<FolderLock> VersionedFolder::Lock(std::string_view name) const {
+  GK_RETURN_IF_ERROR(ValidateName(noun_, name));
+  GK_RETURN_IF_ERROR(MakeFolder(root_ / name));
+  return FolderLock::Acquire(root_ / name);
+}
+
 fs::path VersionedFolder::FolderOf(std::string_view name, uint32_t version) const {
   return root_ / name / absl::StrCat(version);
 }
 
 fs::path VersionedFolder::MainFileOf(std::string_view name, uint32_t version) const {
   return FolderOf(name, version) / main_file_;
+}
+
+bool VersionedFolder::Has(std::string_view name, uint32_t version) const {
+  return Exists(MainFileOf(name, version)) && !Exists(FolderOf(name, version) / kTombstone);
 }
 
 absl::StatusOr<std::vector<uint32_t>> VersionedFolder::Numbers(std::string_view name) const {

@@ -48,11 +48,15 @@ class VersionedFolder {
   // Leaves a tombstone, so that the number is never used again.
   absl::Status Delete(std::string_view name, uint32_t version) const;
 
+  // For making a version out of the latest. Delete takes it, and so must whoever else publishes.
+  absl::StatusOr<FolderLock> Lock(std::string_view name) const;
+
   // These two take a name and a number that Resolve or Versions has vouched for.
   fs::path FolderOf(std::string_view name, uint32_t version) const;
   fs::path MainFileOf(std::string_view name, uint32_t version) const;
 
  private:
+  bool Has(std::string_view name, uint32_t version) const;
   // Every number that is taken, deleted versions' too, rising.
   absl::StatusOr<std::vector<uint32_t>> Numbers(std::string_view name) const;
   absl::Status Seal(std::string_view name, const Staging& staging,

@@ -6,3 +6,4 @@ add_dependencies(end_to_end_test graphkiln)
 
 graphkiln_python_test(torchscript_test.py)
 graphkiln_python_test(quality_test.py)
+graphkiln_python_test(append_test.py)

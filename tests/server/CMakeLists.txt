@@ -1,5 +1,6 @@
 graphkiln_test(store_test
-  SOURCES store/model_registry_test.cc store/store_test.cc system/resources_test.cc
+  SOURCES store/append_test.cc store/model_registry_test.cc store/store_test.cc
+    system/resources_test.cc
   DEPS graphkiln::store)
 
 graphkiln_test(workers_test

@@ -48,11 +48,11 @@ class Server:
 
 
 @contextmanager
-def server(*flags: str) -> Iterator[Server]:
-    """Runs a server on a free loopback port, over a new store."""
+def server(*flags: str, store: Path | None = None) -> Iterator[Server]:
+    """Runs a server on a free loopback port, over a new store by default."""
     with tempfile.TemporaryDirectory(prefix="graphkiln-") as folder:
         scratch = Path(folder)
-        store = scratch / "store"
+        store = store or scratch / "store"
         log = scratch / "server.log"
         command = [str(BUILD / "bin" / "graphkiln-server"), "--store", str(store), *flags]
         command += ["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]

@@ -3,6 +3,7 @@
 #include <thread>
 #include <vector>
 
+#include "server/store/dataset_writer.h"
 #include "server/store/datasets.h"
 #include "server/store/job_folder.h"
 #include "tests/support/files.h"
