@@ -1,6 +1,9 @@
 find_package(hwy CONFIG REQUIRED)
 
-graphkiln_library(kernels SOURCES cpu_bags.cc cpu_cells.cc cpu_elementwise.cc cpu_lookup.cc cpu_multiply.cc DEPS hwy::hwy)
+graphkiln_library(kernels
+  SOURCES cpu_bags.cc cpu_cells.cc cpu_elementwise.cc cpu_lookup.cc cpu_multiply.cc cpu_tables.cc
+    table.cc
+  DEPS hwy::hwy)
 
 # What is left is SSE2, AVX2, AVX-512 and NEON. The rest would add nothing for float arithmetic, or
 # have vectors of no fixed size, which can't be kept in arrays.
