@@ -68,7 +68,7 @@ absl::StatusOr<std::string> Train(TrainingInput input, TrainingHost& host) {
   manifest.set_job_id(input.job_id);
   *manifest.mutable_training() = input.request.options();
   *manifest.mutable_data() = input.data;
-  return RunTraining(*learner, std::move(manifest), input.snapshot, start, host);
+  return RunTraining(*learner, std::move(manifest), std::move(input.snapshot), start, host);
 }
 
 }  // namespace graphkiln

@@ -15,7 +15,7 @@ absl::StatusOr<std::string> WriteCheckpoint(CheckpointParts parts) {
   parts.manifest.set_format_version(kCheckpointFormat);
   GK_RETURN_IF_ERROR(google::protobuf::json::MessageToJsonString(
       parts.manifest, &parts.extra_files[kManifestFile], {.preserve_proto_field_names = true}));
-  return WriteArchive(parts.source, parts.parameters, parts.extra_files);
+  return WriteArchive(parts.source, parts.parameters, parts.extra_files, parts.tables);
 }
 
 absl::StatusOr<v1::Manifest> ReadManifest(std::string_view checkpoint) {

@@ -18,6 +18,7 @@ struct CheckpointParts {
   std::string source;
   NamedArrays parameters;
   ExtraFiles extra_files;
+  NamedViews tables;  // More parameters.
 };
 
 // Sets the manifest's format version.

@@ -6,10 +6,11 @@
 #include <caffe2/serialize/inline_container.h>
 #include <torch/csrc/jit/api/module.h>
 #include <torch/csrc/jit/runtime/graph_executor.h>
+#include <torch/csrc/jit/serialization/export.h>
 #include <torch/csrc/jit/serialization/import.h>
 
+#include <algorithm>
 #include <mutex>
-#include <sstream>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -55,6 +56,20 @@ Array<float> ToArray(const at::Tensor& tensor) {
   return {dense.sizes().vec(), {values, values + dense.numel()}};
 }
 
+// Lets LibTorch read an archive where it lies.
+class ArchiveBytes final : public caffe2::serialize::ReadAdapterInterface {
+ public:
+  explicit ArchiveBytes(std::string_view bytes) : bytes_(bytes) {}
+
+  size_t size() const override { return bytes_.size(); }
+  size_t read(uint64_t position, void* to, size_t count, const char* /*what*/) const override {
+    return bytes_.copy(static_cast<char*>(to), count, std::min<size_t>(position, size()));
+  }
+
+ private:
+  std::string_view bytes_;
+};
+
 class TorchModule final : public ScriptModule {
  public:
   explicit TorchModule(torch::jit::Module module) : module_(std::move(module)) {}
@@ -64,6 +79,14 @@ class TorchModule final : public ScriptModule {
       NamedArrays arrays;
       for (const auto& [name, tensor] : module_.named_parameters()) arrays[name] = ToArray(tensor);
       return arrays;
+    });
+  }
+
+  absl::StatusOr<MatrixView> View(const std::string& name) const override {
+    return Guarded(absl::StatusCode::kNotFound, absl::StrCat("can't read the table ", name), [&] {
+      const at::Tensor tensor = module_.attr(name).toTensor();
+      TORCH_CHECK(tensor.dim() == 2 && tensor.is_contiguous(), "it isn't a plain matrix");
+      return MatrixView{tensor.const_data_ptr<float>(), tensor.size(0), tensor.size(1)};
     });
   }
 
@@ -95,7 +118,7 @@ class TorchModule final : public ScriptModule {
 }  // namespace
 
 absl::StatusOr<std::string> WriteArchive(const std::string& source, const NamedArrays& parameters,
-                                         const ExtraFiles& extra_files) {
+                                         const ExtraFiles& extra_files, const NamedViews& tables) {
   return Guarded(absl::StatusCode::kInternal, "can't make the TorchScript archive", [&] {
     UseOneThread();
     torch::jit::Module module("graphkiln.Network");
@@ -103,17 +126,30 @@ absl::StatusOr<std::string> WriteArchive(const std::string& source, const NamedA
     for (const auto& [name, array] : parameters) {
       module.register_parameter(name, ToTensor(array), /*is_buffer=*/false);
     }
+    // With room for all that is large, the archive is never moved as it grows.
+    size_t room = size_t{1} << 20;
+    for (const auto& [name, contents] : extra_files) room += contents.size();
+    for (const auto& [name, view] : tables) {
+      const at::Tensor table =
+          at::from_blob(const_cast<float*>(view.values), {view.rows, view.columns});
+      module.register_parameter(name, table, /*is_buffer=*/false);
+      room += table.nbytes();
+    }
     module.define(source);
-    std::ostringstream bytes;
-    module.save(bytes, {extra_files.begin(), extra_files.end()});
-    return std::move(bytes).str();
+    std::string bytes;
+    bytes.reserve(room);
+    const auto append = [&](const void* more, size_t size) {
+      bytes.append(static_cast<const char*>(more), size);
+      return size;
+    };
+    torch::jit::ExportModule(module, append, {extra_files.begin(), extra_files.end()});
+    return bytes;
   });
 }
 
 absl::StatusOr<std::string> ReadExtraFile(std::string_view archive, std::string_view name) {
   const auto read = [&]() -> std::optional<std::string> {
-    std::istringstream bytes{std::string(archive)};
-    caffe2::serialize::PyTorchStreamReader reader(&bytes);
+    caffe2::serialize::PyTorchStreamReader reader(std::make_shared<ArchiveBytes>(archive));
     const std::string record = absl::StrCat("extra/", name);
     if (!reader.hasRecord(record)) return std::nullopt;
     const auto [data, size] = reader.getRecord(record);
@@ -129,8 +165,7 @@ absl::StatusOr<std::string> ReadExtraFile(std::string_view archive, std::string_
 absl::StatusOr<std::unique_ptr<ScriptModule>> ScriptModule::Load(std::string_view archive) {
   return Guarded(absl::StatusCode::kDataLoss, "can't load the TorchScript archive", [&] {
     UseOneThread();
-    std::istringstream bytes{std::string(archive)};
-    torch::jit::Module module = torch::jit::load(bytes, at::kCPU);
+    torch::jit::Module module = torch::jit::load(std::make_shared<ArchiveBytes>(archive), at::kCPU);
     module.eval();
     return std::unique_ptr<ScriptModule>(std::make_unique<TorchModule>(std::move(module)));
   });

@@ -16,9 +16,19 @@ namespace graphkiln {
 
 using ExtraFiles = std::map<std::string, std::string>;
 
-// Compiles TorchScript methods over these parameters into an archive for torch.jit.load.
+// A matrix that is too large to copy, row by row. Its owner must outlive it.
+struct MatrixView {
+  const float* values;
+  int64_t rows;
+  int64_t columns;
+};
+using NamedViews = std::map<std::string, MatrixView>;
+
+// Compiles TorchScript methods over these parameters and tables into an archive
+// for torch.jit.load.
 absl::StatusOr<std::string> WriteArchive(const std::string& source, const NamedArrays& parameters,
-                                         const ExtraFiles& extra_files);
+                                         const ExtraFiles& extra_files,
+                                         const NamedViews& tables = {});
 
 // Reads one extra file without running any of the archive's code. NOT_FOUND if there is none.
 absl::StatusOr<std::string> ReadExtraFile(std::string_view archive, std::string_view name);
@@ -34,6 +44,9 @@ class ScriptModule {
   virtual ~ScriptModule() = default;
 
   virtual absl::StatusOr<NamedArrays> Parameters() const = 0;
+
+  // One parameter, in the module's own memory. NOT_FOUND unless it is a plain matrix of floats.
+  virtual absl::StatusOr<MatrixView> View(const std::string& name) const = 0;
 
   // Calls a method that returns a tensor or a tuple of tensors.
   virtual absl::StatusOr<std::vector<Array<float>>> Call(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -26,8 +27,9 @@ class TrainingHost {
   // Something that the user should know. A resumed run repeats its earlier notes.
   virtual void ReportNote(std::string_view note) = 0;
 
-  // Keeps what a later run needs to go on from here, in place of the last snapshot.
-  virtual absl::Status SaveSnapshot(std::string_view snapshot) = 0;
+  // Keeps what a later run needs to go on from here, in place of the last snapshot. That run
+  // gets the pieces joined.
+  virtual absl::Status SaveSnapshot(std::span<const std::string_view> pieces) = 0;
 
   // Publishes a checkpoint of the unfinished run.
   virtual absl::Status PublishPreview(std::string_view checkpoint) = 0;

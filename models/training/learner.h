@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "graphkiln/v1/model.pb.h"
@@ -35,6 +37,12 @@ class Learner {
   // Takes step number `step`, at this share of the peak learning rate. Returns the batch's loss.
   virtual absl::StatusOr<double> Step(uint64_t step, double rate) = 0;
 
+  // False while a first phase has left nothing to validate. The end of a run is validated anyway.
+  virtual bool ready() const { return true; }
+
+  // Ends the run at once, unless its options give the number of steps.
+  virtual bool stalled() const { return false; }
+
   // The loss on held-out data.
   virtual absl::StatusOr<double> Validate() = 0;
 
@@ -44,8 +52,12 @@ class Learner {
   // Remembers the weights that were just validated as the ones to export.
   virtual void KeepAsBest() = 0;
 
-  // Everything that the calls above have changed.
+  // Everything that the calls above have changed, other than `arrays`.
   virtual std::string Save() const = 0;
+
+  // State that is too large to copy. A snapshot is written straight from it and, once Start has
+  // given it the sizes that it had then, read straight into it.
+  virtual std::vector<std::span<char>> arrays() { return {}; }
 
   // A checkpoint of the best weights, with the family's part added to `manifest`.
   virtual absl::StatusOr<std::string> Export(v1::Manifest manifest) = 0;

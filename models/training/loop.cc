@@ -8,13 +8,15 @@
 #include "google/protobuf/util/time_util.h"
 #include "models/graph/status_macros.h"
 #include "models/training/schedule.h"
+#include "models/training/snapshot.h"
 
 namespace graphkiln {
 namespace {
 
-constexpr uint32_t kSnapshotFormat = 1;
 constexpr absl::Duration kReportPeriod = absl::Milliseconds(250);
 constexpr absl::Duration kSnapshotPeriod = absl::Seconds(10);
+// A large snapshot is put off until training has had this many times as long as the last one took.
+constexpr int kTrainingPerSnapshot = 20;
 
 // Says when a period has passed since it last said so.
 class Every {
@@ -42,24 +44,23 @@ class Run {
     const v1::TrainingOptions& options = manifest_.training();
     const absl::Duration origin = start - FromProto(progress().elapsed());
     Every report(kReportPeriod, start);
-    Every snapshot(kSnapshotPeriod, start);
+    next_snapshot_ = start + kSnapshotPeriod;
     Every preview(
         options.has_preview_every() ? FromProto(options.preview_every()) : absl::InfiniteDuration(),
         start);
     // The starting weights compete too: fine-tuning must not make a model worse.
-    if (state_.history().empty()) GK_RETURN_IF_ERROR(Validate());
+    if (ValidationIsDue()) GK_RETURN_IF_ERROR(Validate());
 
     while (progress().fraction_done() < 1) {
       GK_RETURN_IF_ERROR(Step());
       const absl::Duration now = host_.Now();
       *progress().mutable_elapsed() = ToProto(now - origin);
-      progress().set_fraction_done(schedule_.FractionDone());
-      if (progress().fraction_done() >= 1 || schedule_.ValidationIsDue()) {
-        GK_RETURN_IF_ERROR(Validate());
-      }
+      const bool stalled = options.steps() == 0 && learner_.stalled();
+      progress().set_fraction_done(stalled ? 1 : schedule_.FractionDone());
+      if (progress().fraction_done() >= 1 || ValidationIsDue()) GK_RETURN_IF_ERROR(Validate());
       if (report.IsDue(now)) host_.ReportProgress(progress());
       const bool stopping = host_.ShouldStop();
-      if (stopping || snapshot.IsDue(now)) GK_RETURN_IF_ERROR(SaveSnapshot());
+      if (stopping || now >= next_snapshot_) GK_RETURN_IF_ERROR(SaveSnapshot());
       if (stopping) return absl::CancelledError("training was stopped");
       if (preview.IsDue(now)) {
         GK_ASSIGN_OR_RETURN(const std::string checkpoint, Export());
@@ -88,6 +89,10 @@ class Run {
     return CheckFinite(loss);
   }
 
+  bool ValidationIsDue() const {
+    return learner_.ready() && (state_.history().empty() || schedule_.ValidationIsDue());
+  }
+
   absl::Status Validate() {
     GK_ASSIGN_OR_RETURN(const double loss, learner_.Validate());
     GK_RETURN_IF_ERROR(CheckFinite(loss));
@@ -106,15 +111,19 @@ class Run {
   }
 
   absl::Status SaveSnapshot() {
-    state_.set_format_version(kSnapshotFormat);
-    state_.set_learner(learner_.Save());
-    return host_.SaveSnapshot(state_.SerializeAsString());
+    const absl::Duration before = host_.Now();
+    GK_RETURN_IF_ERROR(WriteSnapshot(state_, learner_, host_));
+    const absl::Duration now = host_.Now();
+    next_snapshot_ = now + std::max(kSnapshotPeriod, kTrainingPerSnapshot * (now - before));
+    return absl::OkStatus();
   }
 
   absl::StatusOr<std::string> Export() {
     *manifest_.mutable_create_time() = google::protobuf::util::TimeUtil::GetCurrentTime();
     *manifest_.mutable_history() = state_.history();
-    (*manifest_.mutable_scores())["validation_loss"] = state_.kept_loss();
+    if (!state_.history().empty()) {
+      (*manifest_.mutable_scores())["validation_loss"] = state_.kept_loss();
+    }
     return learner_.Export(manifest_);
   }
 
@@ -123,6 +132,7 @@ class Run {
   TrainingHost& host_;
   v1::TrainingSnapshot state_;
   Schedule schedule_{manifest_.training(), learner_.pace(), state_};
+  absl::Duration next_snapshot_;
 };
 
 absl::Status CheckAtLeast(std::string_view field, const google::protobuf::Duration& duration,
@@ -145,18 +155,13 @@ absl::Status CheckTrainingOptions(const v1::TrainingOptions& options) {
 }
 
 absl::StatusOr<std::string> RunTraining(Learner& learner, v1::Manifest manifest,
-                                        std::string_view snapshot, absl::Duration start,
+                                        std::string snapshot, absl::Duration start,
                                         TrainingHost& host) {
   v1::TrainingOptions& options = *manifest.mutable_training();
   if (const absl::Duration budget = TimeBudget(options); budget != absl::InfiniteDuration()) {
     *options.mutable_time_budget() = ToProto(budget);
   }
-  v1::TrainingSnapshot state;
-  if (!snapshot.empty() &&
-      (!state.ParseFromString(snapshot) || state.format_version() != kSnapshotFormat)) {
-    return absl::DataLossError("the job's snapshot is damaged, or from a newer server");
-  }
-  GK_RETURN_IF_ERROR(learner.Start(state.learner()));
+  GK_ASSIGN_OR_RETURN(v1::TrainingSnapshot state, StartFrom(std::move(snapshot), learner));
   return Run(learner, std::move(manifest), std::move(state), host).ToTheEnd(start);
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -18,7 +17,7 @@ absl::Status CheckTrainingOptions(const v1::TrainingOptions& options);
 // Trains as `manifest.training` says, going on from `snapshot` unless it is empty, and returns the
 // checkpoint. The budget is spent from `start`, by the host's clock.
 absl::StatusOr<std::string> RunTraining(Learner& learner, v1::Manifest manifest,
-                                        std::string_view snapshot, absl::Duration start,
+                                        std::string snapshot, absl::Duration start,
                                         TrainingHost& host);
 
 }  // namespace graphkiln

@@ -1,5 +1,7 @@
 #include "models/training/team.h"
 
+#include <algorithm>
+#include <atomic>
 #include <utility>
 
 namespace graphkiln {
@@ -24,6 +26,15 @@ void Team::Run(std::function<void(int)> work) {
   for (std::exception_ptr& failure : failures_) {
     if (failure) std::rethrow_exception(std::exchange(failure, nullptr));
   }
+}
+
+void Team::Share(size_t count, size_t grain, const std::function<void(int, size_t, size_t)>& work) {
+  std::atomic<size_t> next = 0;
+  Run([&](int member) {
+    for (size_t begin = next.fetch_add(grain); begin < count; begin = next.fetch_add(grain)) {
+      work(member, begin, std::min(count, begin + grain));
+    }
+  });
 }
 
 void Team::DoShare(int member) {

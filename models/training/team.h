@@ -20,6 +20,9 @@ class Team {
   // What one throws, such as std::bad_alloc, is thrown here.
   void Run(std::function<void(int)> work);
 
+  // Runs work(member, begin, end) over [0, count), `grain` at a time, on whichever member is free.
+  void Share(size_t count, size_t grain, const std::function<void(int, size_t, size_t)>& work);
+
  private:
   void DoShare(int member);
 

@@ -57,8 +57,8 @@ class JobHost final : public TrainingHost {
     WriteStatus();
   }
 
-  absl::Status SaveSnapshot(std::string_view snapshot) override {
-    return folder_.WriteBlob(JobFolder::kSnapshot, snapshot);
+  absl::Status SaveSnapshot(std::span<const std::string_view> pieces) override {
+    return folder_.WriteBlob(JobFolder::kSnapshot, pieces);
   }
 
   absl::Status PublishPreview(std::string_view checkpoint) override {

@@ -87,7 +87,7 @@ absl::Status PinModel(const Store& store, const JobFolder& folder, std::string_v
   const auto checkpoint = store.models().Read(model.name, model.version);
   GK_RETURN_IF_ERROR(InContext(checkpoint.status(), field));
   name = absl::StrCat(model.name, "@", checkpoint->version);
-  return folder.WriteBlob(blob, checkpoint->bytes);
+  return folder.WriteBlob(blob, {{checkpoint->bytes}});
 }
 
 v1::Job QueuedJob(const v1::TrainRequest& request) {

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::string_view kSpec = "spec";
 constexpr std::string_view kStatus = "status";
+constexpr size_t kBlobRecordBytes = size_t{16} << 20;
 
 }  // namespace
 
@@ -48,11 +49,24 @@ absl::Status JobFolder::WriteStatus(const v1::Job& job) const {
 absl::StatusOr<std::string> JobFolder::ReadBlob(std::string_view name) const {
   if (!Exists(path_ / name)) return "";
   GK_ASSIGN_OR_RETURN(RecordReader reader, RecordReader::Open(path_ / name, name));
-  return reader.Next();
+  std::string blob;
+  blob.reserve(reader.bytes_left());
+  while (!reader.done()) {
+    GK_ASSIGN_OR_RETURN(const std::string record, reader.Next());
+    blob += record;
+  }
+  return blob;
 }
 
-absl::Status JobFolder::WriteBlob(std::string_view name, std::string_view bytes) const {
-  return ReplaceRecords(path_ / name, name, {bytes});
+absl::Status JobFolder::WriteBlob(std::string_view name,
+                                  std::span<const std::string_view> pieces) const {
+  std::vector<std::string_view> records;
+  for (const std::string_view piece : pieces) {
+    for (size_t at = 0; at < piece.size(); at += kBlobRecordBytes) {
+      records.push_back(piece.substr(at, kBlobRecordBytes));
+    }
+  }
+  return ReplaceRecords(path_ / name, name, records);
 }
 
 void JobFolder::DiscardInputs() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -41,7 +42,8 @@ class JobFolder {
   static constexpr std::string_view kBase = "base";
   static constexpr std::string_view kFeatures = "features";
   absl::StatusOr<std::string> ReadBlob(std::string_view name) const;
-  absl::Status WriteBlob(std::string_view name, std::string_view bytes) const;
+  // The blob is the pieces joined.
+  absl::Status WriteBlob(std::string_view name, std::span<const std::string_view> pieces) const;
 
   // Somebody has asked to cancel, and the job may have published its model.
   static constexpr std::string_view kCancel = "cancel";

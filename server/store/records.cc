@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <deque>
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/numbers.h"
@@ -27,6 +28,12 @@ static_assert(std::endian::native == std::endian::little);
 
 uint32_t Checksum(std::string_view bytes) {
   return static_cast<uint32_t>(absl::ComputeCrc32c(bytes));
+}
+
+std::string HeaderOf(std::string_view record) {
+  const auto header = std::bit_cast<std::array<char, sizeof(RecordHeader)>>(
+      RecordHeader{static_cast<uint32_t>(record.size()), Checksum(record)});
+  return {header.data(), header.size()};
 }
 
 }  // namespace
@@ -69,11 +76,7 @@ absl::Status BlameStore(const absl::Status& status) {
   return absl::IsInvalidArgument(status) ? absl::DataLossError(status.message()) : status;
 }
 
-std::string FrameRecord(std::string_view record) {
-  const auto header = std::bit_cast<std::array<char, sizeof(RecordHeader)>>(
-      RecordHeader{static_cast<uint32_t>(record.size()), Checksum(record)});
-  return absl::StrCat(std::string_view(header.data(), header.size()), record);
-}
+std::string FrameRecord(std::string_view record) { return absl::StrCat(HeaderOf(record), record); }
 
 absl::StatusOr<RecordReader> RecordReader::Open(const fs::path& path, std::string_view kind) {
   GK_ASSIGN_OR_RETURN(File file, File::Open(path, O_RDONLY));
@@ -102,9 +105,12 @@ absl::StatusOr<std::string> RecordReader::Take(uint64_t bytes) {
 
 absl::Status ReplaceRecords(const fs::path& path, std::string_view kind,
                             const std::vector<std::string_view>& records) {
-  std::string bytes = FormatLine(kind);
-  for (const std::string_view record : records) bytes += FrameRecord(record);
-  return ReplaceFile(path, bytes);
+  std::deque<std::string> framing = {FormatLine(kind)};
+  std::vector<std::string_view> pieces = {framing.front()};
+  for (const std::string_view record : records) {
+    pieces.insert(pieces.end(), {framing.emplace_back(HeaderOf(record)), record});
+  }
+  return ReplaceFile(path, pieces);
 }
 
 }  // namespace graphkiln

@@ -38,6 +38,7 @@ class RecordReader {
   static absl::StatusOr<RecordReader> Open(const fs::path& path, std::string_view kind);
 
   bool done() const { return bytes_left_ == 0; }
+  uint64_t bytes_left() const { return bytes_left_; }
   absl::StatusOr<std::string> Next();
 
   template <typename Message>

@@ -108,9 +108,16 @@ absl::StatusOr<std::vector<std::string>> ListFolder(const fs::path& folder) {
 }
 
 absl::Status ReplaceFile(const fs::path& path, std::string_view bytes) {
+  return ReplaceFile(path, std::span(&bytes, 1));
+}
+
+absl::Status ReplaceFile(const fs::path& path, std::span<const std::string_view> pieces) {
   const fs::path draft = path.native() + ".new";
   GK_ASSIGN_OR_RETURN(const File file, File::Open(draft, O_WRONLY | O_CREAT | O_TRUNC));
-  absl::Status status = file.Write(bytes);
+  absl::Status status;
+  for (const std::string_view piece : pieces) {
+    if (status.ok()) status = file.Write(piece);
+  }
   if (status.ok()) status = file.Sync();
   if (status.ok() && rename(draft.c_str(), path.c_str()) != 0) status = FileError("replace", path);
   if (status.ok()) return SyncFolder(path.parent_path());

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -73,6 +74,7 @@ absl::StatusOr<std::vector<std::string>> ListFolder(const fs::path& folder);
 
 // Readers see the old bytes or the new, never a mix. A path may have one writer at a time.
 absl::Status ReplaceFile(const fs::path& path, std::string_view bytes);
+absl::Status ReplaceFile(const fs::path& path, std::span<const std::string_view> pieces);
 // Makes an empty file, unless there is one.
 absl::Status Touch(const fs::path& path);
 // Makes a folder and those above it, unless they exist.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "models/training/host.h"
 
 namespace graphkiln {
@@ -17,8 +18,8 @@ struct FakeHost : TrainingHost {
   }
   void ReportProgress(const v1::TrainingProgress& progress) override { last = progress; }
   void ReportNote(std::string_view note) override { notes.emplace_back(note); }
-  absl::Status SaveSnapshot(std::string_view bytes) override {
-    snapshot = bytes;
+  absl::Status SaveSnapshot(std::span<const std::string_view> pieces) override {
+    snapshot = absl::StrJoin(pieces, "");
     return absl::OkStatus();
   }
   absl::Status PublishPreview(std::string_view checkpoint) override {

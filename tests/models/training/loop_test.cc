@@ -22,6 +22,9 @@ struct ScriptedLearner : Learner {
     return 1;
   }
   absl::StatusOr<double> Validate() override { return loss_at(steps); }
+  bool ready() const override { return steps >= ready_at; }
+  bool stalled() const override { return steps >= stalled_at; }
+  std::vector<std::span<char>> arrays() override { return {table}; }
   double tolerance() const override { return slack; }
   void KeepAsBest() override { best = absl::StrCat(steps); }
   std::string Save() const override { return best; }
@@ -33,6 +36,9 @@ struct ScriptedLearner : Learner {
 
   std::function<double(int)> loss_at;
   double slack = 0;
+  int ready_at = 0;
+  int stalled_at = 1'000'000;
+  std::string table = "....";
   int steps = 0;
   std::vector<double> rates;
   std::string best;
@@ -43,7 +49,7 @@ double LowestAt300(int step) { return std::abs(step - 300); }
 
 class LoopTest : public ::testing::Test {
  protected:
-  absl::StatusOr<std::string> Run(Learner& learner, std::string_view snapshot = "") {
+  absl::StatusOr<std::string> Run(Learner& learner, const std::string& snapshot = "") {
     return RunTraining(learner, manifest, snapshot, host.Now(), host);
   }
   v1::TrainingOptions& options() { return *manifest.mutable_training(); }
@@ -101,6 +107,28 @@ TEST_F(LoopTest, AResumedRunSpendsOnlyWhatIsLeftOfTheBudget) {
   ASSERT_OK(Run(second, snapshot));
   EXPECT_NEAR(second.rates.size(), 450, 50);
   EXPECT_THAT(Run(second, "damaged"), FailsWith(absl::StatusCode::kDataLoss, "snapshot"));
+}
+
+TEST_F(LoopTest, ASnapshotCarriesTheLearnersArrays) {
+  options().set_steps(10);
+  host.stop_after = 5;
+  ScriptedLearner first(Falling);
+  first.table = "kept";
+  EXPECT_THAT(Run(first), FailsWith(absl::StatusCode::kCancelled, "stopped"));
+
+  const std::string snapshot = std::exchange(host, {}).snapshot;
+  ScriptedLearner second(Falling);
+  ASSERT_OK(Run(second, snapshot));
+  EXPECT_EQ(second.table, "kept");
+  EXPECT_THAT(Run(second, snapshot + "!"), FailsWith(absl::StatusCode::kDataLoss, "snapshot"));
+}
+
+TEST_F(LoopTest, ValidatesOnceTheLearnerIsReadyAndEndsOnceItHasStalled) {
+  ScriptedLearner learner([](int step) { return step; });
+  learner.ready_at = 7;
+  learner.stalled_at = 200;
+  EXPECT_EQ(Run(learner).value(), "7");
+  EXPECT_EQ(learner.steps, 200);
 }
 
 TEST_F(LoopTest, PublishesPreviews) {
