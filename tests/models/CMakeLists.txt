@@ -1,6 +1,8 @@
 add_subdirectory(checkpoint)
 add_subdirectory(evaluation)
 add_subdirectory(graph)
+add_subdirectory(graphgan)
 add_subdirectory(graphrnn)
 add_subdirectory(indexed)
 add_subdirectory(training)
+add_subdirectory(walks)

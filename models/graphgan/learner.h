@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "models/families.h"
+#include "models/training/learner.h"
+
+namespace graphkiln::graphgan {
+
+// Makes the starting vectors and then plays the game. Its validation loss is walks::Ranking's
+// log_rank, and it keeps no vectors whose AUC is below the start's.
+std::unique_ptr<Learner> NewLearner(TrainingInput& input, TrainingHost& host);
+
+}  // namespace graphkiln::graphgan
