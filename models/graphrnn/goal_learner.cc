@@ -64,7 +64,7 @@ class GoalLearner final : public Learner {
 
   // Each round drifts a little from the base model, so there are only as many as it takes.
   Pace pace() const override {
-    return {.warm_up = 20, .validation_gap = 100, .patience = 500, .planned_steps = 2000};
+    return {.warm_up = 20, .validation_gap = 100, .patience = 500, .planned_steps = 3000};
   }
 
   absl::StatusOr<double> Step(uint64_t step, double rate) override {

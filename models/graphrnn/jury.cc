@@ -21,6 +21,11 @@ constexpr double kDegreeSlack = 0.1;
 // A bin of a trait that has filled up or emptied has its weight corrected by this power of the
 // change. So a trait moves only as far as the objective keeps pushing it.
 constexpr double kPullToBase = 0.5;
+// Every bin counts as holding this much more of the samples, which bounds that correction.
+constexpr double kSmoothing = 0.03;
+// Passing an aim costs this share of what falling short does. If it were free, freaks that are
+// nothing like the base model would take over.
+constexpr double kCostOfOvershoot = 0.2;
 
 // `value` of each whole sample, rising.
 std::vector<double> Sorted(std::span<const Specimen> samples, auto value) {
@@ -48,6 +53,14 @@ v1::Spread SpreadOf(std::span<const Specimen> samples, int goal) {
   spread.set_percentile_5(Quantile(values, 0.05));
   spread.set_percentile_95(Quantile(values, 0.95));
   return spread;
+}
+
+// A few freak samples can swell the standard deviation, but not the percentiles.
+double RobustDeviation(const v1::Spread& spread) {
+  constexpr double kDeviationsBetweenPercentiles = 3.29;
+  const double width = spread.percentile_95() - spread.percentile_5();
+  return width > 0 ? std::min(spread.deviation(), width / kDeviationsBetweenPercentiles)
+                   : spread.deviation();
 }
 
 absl::flat_hash_map<uint64_t, int> CountCopies(std::span<const Specimen> samples) {
@@ -93,11 +106,10 @@ absl::StatusOr<Jury> Jury::Create(std::vector<Goal> goals, double reach,
           "model sometimes makes; check the objective, or tune a model of more varied graphs",
           objective.name, spread.mean(), whole));
     }
-    jury.scales_.push_back(spread.deviation());
+    const double scale = jury.scales_.emplace_back(RobustDeviation(spread));
     if (goal.sense == Goal::kTarget) continue;
-    goal.target =
-        std::clamp(spread.mean() + static_cast<int>(goal.sense) * reach * spread.deviation(),
-                   objective.least, objective.most);
+    goal.target = std::clamp(spread.mean() + static_cast<int>(goal.sense) * reach * scale,
+                             objective.least, objective.most);
   }
   for (const Specimen& sample : jury.base_) {
     if (sample.whole) jury.base_shortfall_ += jury.Shortfall(sample) / whole;
@@ -126,12 +138,11 @@ bool Jury::IsSound(const Specimen& sample) const {
   return sample.whole && std::ranges::equal(sample.traits, ranges_, within);
 }
 
-// Passing an aim earns nothing more, so nothing drives the model on to extremes.
 double Jury::Shortfall(const Specimen& sample) const {
   double sum = 0;
   for (size_t i = 0; i < goals_.size(); ++i) {
     const double gap = (goals_[i].target - sample.values[i]) / scales_[i];
-    if (gap * static_cast<int>(goals_[i].sense) >= 0) sum += std::abs(gap);
+    sum += std::abs(gap) * (gap * static_cast<int>(goals_[i].sense) < 0 ? kCostOfOvershoot : 1);
   }
   return sum / goals_.size();
 }
@@ -168,12 +179,12 @@ std::vector<double> Jury::Weigh(std::span<const Specimen> samples) const {
     const auto bin = [&](const Specimen& sample) {
       return std::ranges::upper_bound(cuts, sample.traits[trait]) - cuts.begin();
     };
-    std::array<double, kBins> then{};
-    std::array<double, kBins> now{};
+    std::vector<double> then(kBins, kSmoothing * base_.size());
+    std::vector<double> now(kBins, kSmoothing * samples.size());
     for (const Specimen& sample : base_) ++then[bin(sample)];
     for (const Specimen& sample : samples) ++now[bin(sample)];
     for (size_t i = 0; i < samples.size(); ++i) {
-      weights[i] *= std::pow((1 + then[bin(samples[i])]) / (1 + now[bin(samples[i])]), kPullToBase);
+      weights[i] *= std::pow(then[bin(samples[i])] / now[bin(samples[i])], kPullToBase);
     }
   }
   return weights;

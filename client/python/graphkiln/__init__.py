@@ -6,6 +6,7 @@
 """
 
 from graphkiln._connection import Tls
+from graphkiln._tuning import Tuning
 from graphkiln.client import Client
 from graphkiln.convert import to_networkx, to_pandas, to_pyg, to_scipy
 from graphkiln.errors import (
@@ -41,6 +42,7 @@ __all__ = [
     "ResourceExhaustedError",
     "Samples",
     "Tls",
+    "Tuning",
     "UnavailableError",
     "as_graph",
     "to_networkx",

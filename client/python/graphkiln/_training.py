@@ -33,7 +33,7 @@ def _describe(job: Job) -> str:
     return text
 
 
-def _watch(call: Call, job_id: str) -> Job:
+def watch(call: Call, job_id: str, note_level: int = logging.WARNING) -> Job:
     """Picks the stream up again if it breaks, as it does when the server restarts."""
     bar = call.bar("train", 1.0, bar_format=_BAR, miniters=0)
     job = Job()
@@ -43,7 +43,7 @@ def _watch(call: Call, job_id: str) -> Job:
             for reply in call.stream(store.WatchJobRequest(id=job_id), store.WatchJobResponse):
                 for note in reply.job.notes[len(job.notes) :]:
                     bar.clear()
-                    _log.warning("%s: %s", reply.job.model, note)
+                    _log.log(note_level, "%s: %s", reply.job.model, note)
                 job, answered = reply.job, True
                 bar.set_postfix_str(_describe(job), refresh=False)
                 bar.update(job.progress.fraction_done - bar.n)
@@ -97,12 +97,12 @@ class TrainingCalls(Base):
             # The job discards its own dataset, which is another if an earlier call started it.
             if upload is not None:
                 upload.kept = job.dataset == upload.ref
-            return _watch(call, job.id) if wait else job
+            return watch(call, job.id) if wait else job
 
     def watch_job(self, job: str | Job, *, timeout: float | None = None) -> Job:
         """Returns the job once it has succeeded, and otherwise raises its error."""
         with self._call(timeout) as call:
-            return _watch(call, _id_of(job))
+            return watch(call, _id_of(job))
 
     def job(self, job: str | Job, *, timeout: float | None = None) -> Job:
         """A job's state now."""

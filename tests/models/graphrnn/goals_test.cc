@@ -120,7 +120,7 @@ TEST(JuryTest, GivesNothingForCheating) {
   }
   EXPECT_THAT(jury.Weigh(samples), ::testing::ElementsAre(0, 0, 0, 0, ::testing::Gt(0)));
 
-  EXPECT_EQ(jury.Loss({&samples.back(), 1}), 0);
+  EXPECT_LT(jury.Loss({&samples.back(), 1}), 1);
   EXPECT_NEAR(jury.Loss(std::vector(200, samples.back())), jury.Loss(base), 0.1);
 }
 
