@@ -11,7 +11,7 @@
 #include "models/graphrnn/limits.h"
 #include "models/graphrnn/recipe.h"
 #include "models/graphrnn/rewards.h"
-#include "models/graphrnn/subgraphs.h"
+#include "models/graphrnn/subgraph_options.h"
 
 namespace graphkiln::graphrnn {
 namespace {

@@ -13,7 +13,7 @@
 #include "absl/strings/str_replace.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/measures.h"
-#include "models/graphrnn/subgraphs.h"
+#include "models/graphrnn/subgraph_options.h"
 
 namespace graphkiln::graphrnn {
 namespace {

@@ -70,7 +70,7 @@ bool PartGrower::Admit(int node) {
     }
   }
   if (std::ranges::any_of(std::span(part_.edges).subspan(before),
-                          [&](int edge) -> bool { return barred_[edge]; })) {
+                          [&](int edge) { return barred_.contains(edge); })) {
     part_.edges.resize(before);
     return false;
   }

@@ -1,155 +1,126 @@
 #include "models/graphrnn/subgraphs.h"
 
 #include <algorithm>
-#include <limits>
+#include <utility>
 
-#include "absl/container/flat_hash_set.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
 #include "models/graph/status_macros.h"
-#include "models/graphrnn/limits.h"
 #include "models/graphrnn/part_grower.h"
+#include "models/graphrnn/subgraph_options.h"
 
 namespace graphkiln::graphrnn {
 namespace {
-
-// A smaller graph has no parts worth learning.
-constexpr int kSmallestNetwork = 20;
-constexpr int kDefaultCount = 2'000;
-constexpr int kLargestDefaultSize = 100;
-constexpr int kDefaultHops = 2;
-
-constexpr int kMostParts = 1'000'000;
-// Nodes, edges and feature values, over all the parts.
-constexpr int64_t kMostEntries = 100'000'000;
 
 // Validation takes about one part in this many, and one edge of the network in this many.
 constexpr int kHeldOutOneIn = 10;
 constexpr int kMostHeldOut = 200;
 // Of the edges. It needs one part, which is made smaller if it would take more.
 constexpr double kLargestShareHeldOut = 0.2;
+
+constexpr int kMostTrialParts = 2'000;
+// An edge is popular if it is in this many times as many parts as most.
+constexpr double kPopularity = 3;
+
+// A part can come out with no edge, where those around its start are barred.
 constexpr int kDrawsPerPart = 20;
 
-bool ShapesSubgraphs(const v1::GraphRnnOptions& options) {
-  return options.subgraph_count() > 0 || options.subgraph_size() > 0 || options.subgraph_hops() > 0;
-}
+class Cutter {
+ public:
+  Cutter(std::span<const Graph> network, const v1::GraphRnnOptions& options, Random random)
+      : atlas_(network), grower_(atlas_), options_(options), random_(random) {
+    for (int node = 0; node < atlas_.node_count(); ++node) {
+      if (!atlas_.links(node).empty()) starts_.push_back(node);
+    }
+  }
 
-absl::Status CheckRange(std::string_view field, uint32_t value, uint32_t most) {
-  if (value != 1 && value <= most) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrFormat("graphrnn.%s is %d, but must be from 2 to %d", field, value, most));
-}
+  absl::StatusOr<Subgraphs> Run() && {
+    GK_ASSIGN_OR_RETURN(const EdgeSet popular, FindPopularEdges());
+    grower_.Bar(popular);
+    GK_ASSIGN_OR_RETURN(const EdgeSet held_out, DrawValidation());
+    parts_.held_out = static_cast<int>(parts_.graphs.size());
+    parts_.share_of_edges_held_out = static_cast<double>(held_out.size()) / atlas_.edge_count();
+    grower_.Bar(held_out);
+    for (int draws = 0; parts_.graphs.size() < count_ && draws < kDrawsPerPart * count_; ++draws) {
+      if (const Atlas::Part part = Draw(size_); !part.edges.empty()) GK_RETURN_IF_ERROR(Keep(part));
+    }
+    if (parts_.held_out > 0 && parts_.graphs.size() > parts_.held_out) return std::move(parts_);
+    return absl::InvalidArgumentError(
+        absl::StrFormat("the network's %d edges are too few to both learn from and hold out; to "
+                        "learn it whole, set "
+                        "graphrnn.subgraphs to none (--subgraphs none)",
+                        atlas_.edge_count()));
+  }
 
-absl::Status CheckEntries(int64_t entries) {
-  if (entries <= kMostEntries) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrFormat(
-      "the subgraphs would hold more than %d nodes, edges and feature values; lower "
-      "graphrnn.subgraph_count or subgraph_size",
-      kMostEntries));
-}
+ private:
+  Atlas::Part Draw(int most) {
+    const int start = starts_[random_.Below(starts_.size())];
+    if (options_.subgraphs() == v1::SUBGRAPH_KIND_EGO) {
+      return grower_.Ego(start, most, std::min<uint32_t>(options_.subgraph_hops(), most), random_);
+    }
+    return grower_.Walk(start, std::max(2, most - random_.Below(most / 2 + 1)), random_);
+  }
+
+  absl::Status Keep(const Atlas::Part& part) {
+    const Graph& graph = parts_.graphs.emplace_back(atlas_.Cut(part, !options_.ignore_labels()));
+    entries_ += graph.node_count() + EdgeCount(graph) + graph.node_features().values_size();
+    return CheckSubgraphEntries(entries_);
+  }
+
+  // Such as those between hubs. Validation would take them all, and training would be left with
+  // untypical parts.
+  absl::StatusOr<EdgeSet> FindPopularEdges() {
+    absl::flat_hash_map<int, int> uses;
+    int64_t total = 0;
+    for (int trial = 0; trial < std::min(count_, kMostTrialParts); ++trial) {
+      const Atlas::Part part = Draw(size_);
+      GK_RETURN_IF_ERROR(CheckSubgraphEntries(total += part.edges.size()));
+      for (const int edge : part.edges) ++uses[edge];
+    }
+    EdgeSet popular;
+    for (const auto [edge, parts] : uses) {
+      if (parts >= kPopularity * total / uses.size()) popular.insert(edge);
+    }
+    return popular;
+  }
+
+  // Returns the edges of its parts.
+  absl::StatusOr<EdgeSet> DrawValidation() {
+    const int wanted = std::clamp(count_ / kHeldOutOneIn, 1, kMostHeldOut);
+    EdgeSet taken;
+    int most = size_;
+    for (int draws = 0; parts_.graphs.size() < wanted && draws < kDrawsPerPart * kMostHeldOut;
+         ++draws) {
+      const Atlas::Part part = Draw(most);
+      const auto more =
+          std::ranges::count_if(part.edges, [&](int edge) { return !taken.contains(edge); });
+      if (!taken.empty() && taken.size() + more > atlas_.edge_count() / kHeldOutOneIn) break;
+      if (most > 2 && more > atlas_.edge_count() * kLargestShareHeldOut) {
+        most = std::max<int>(2, part.nodes.size() * 3 / 4);
+      } else if (!part.edges.empty()) {
+        taken.insert(part.edges.begin(), part.edges.end());
+        GK_RETURN_IF_ERROR(Keep(part));
+      }
+    }
+    return taken;
+  }
+
+  const Atlas atlas_;
+  PartGrower grower_;
+  const v1::GraphRnnOptions& options_;
+  const int count_ = options_.subgraph_count();
+  const int size_ = options_.subgraph_size();
+  Random random_;
+  std::vector<int> starts_;  // The nodes that have a link.
+  Subgraphs parts_;
+  int64_t entries_ = 0;
+};
 
 }  // namespace
 
-bool DrawsSubgraphs(const v1::GraphRnnOptions& options, const v1::DataSummary& data) {
-  if (options.subgraphs() != v1::SUBGRAPH_KIND_UNSPECIFIED) {
-    return options.subgraphs() != v1::SUBGRAPH_KIND_NONE;
-  }
-  return ShapesSubgraphs(options) || (data.graphs() == 1 && data.nodes() >= kSmallestNetwork);
-}
-
-void SettleSubgraphOptions(const v1::DataSummary& data, v1::GraphRnnOptions& options) {
-  if (options.subgraphs() == v1::SUBGRAPH_KIND_UNSPECIFIED) {
-    options.set_subgraphs(options.subgraph_hops() > 0 ? v1::SUBGRAPH_KIND_EGO
-                                                      : v1::SUBGRAPH_KIND_WALK);
-  }
-  if (options.subgraphs() == v1::SUBGRAPH_KIND_EGO && options.subgraph_hops() == 0) {
-    options.set_subgraph_hops(kDefaultHops);
-  }
-  if (options.subgraph_count() == 0) options.set_subgraph_count(kDefaultCount);
-  if (options.subgraph_size() == 0) {
-    options.set_subgraph_size(std::clamp<int>(data.max_nodes() / 3, 2, kLargestDefaultSize));
-  }
-}
-
-absl::Status CheckSubgraphOptions(const v1::GraphRnnOptions& options, const v1::DataSummary& data) {
-  if (!v1::SubgraphKind_IsValid(options.subgraphs())) {
-    return absl::InvalidArgumentError(absl::StrFormat(
-        "graphrnn.subgraphs is %d, which this server doesn't know", options.subgraphs()));
-  }
-  if (options.subgraph_hops() > 0 && options.subgraphs() == v1::SUBGRAPH_KIND_WALK) {
-    return absl::InvalidArgumentError(
-        "graphrnn.subgraph_hops is for ego networks; leave it out, or set subgraphs to ego");
-  }
-  if (!DrawsSubgraphs(options, data)) {
-    if (!ShapesSubgraphs(options)) return absl::OkStatus();
-    return absl::InvalidArgumentError(
-        "graphrnn.subgraphs is none, so leave out subgraph_count, subgraph_size and subgraph_hops");
-  }
-  GK_RETURN_IF_ERROR(CheckRange("subgraph_count", options.subgraph_count(), kMostParts));
-  GK_RETURN_IF_ERROR(CheckRange("subgraph_size", options.subgraph_size(), kMaxGraphNodes));
-  if (data.edges() == data.self_loops()) {
-    return absl::InvalidArgumentError(
-        "the network has no edge between two nodes, so it has no subgraphs to learn from; to learn "
-        "it whole, set graphrnn.subgraphs to none (--subgraphs none)");
-  }
-  if (data.nodes() + 2 * data.edges() > std::numeric_limits<int>::max()) {
-    return absl::InvalidArgumentError("the graphs are too many to draw subgraphs from; give fewer");
-  }
-  v1::GraphRnnOptions settled = options;
-  SettleSubgraphOptions(data, settled);
-  return CheckEntries(int64_t{settled.subgraph_count()} *
-                      std::min(settled.subgraph_size(), data.max_nodes()));
-}
-
 absl::StatusOr<Subgraphs> DrawSubgraphs(std::span<const Graph> network,
                                         const v1::GraphRnnOptions& options, Random random) {
-  const Atlas atlas(network);
-  std::vector<int> starts;
-  for (int node = 0; node < atlas.node_count(); ++node) {
-    if (!atlas.links(node).empty()) starts.push_back(node);
-  }
-  PartGrower grower(atlas);
-  const int size = options.subgraph_size();
-  const int hops = std::min<uint32_t>(options.subgraph_hops(), size);
-  const auto draw = [&](int most) {
-    const int start = starts[random.Below(starts.size())];
-    if (options.subgraphs() == v1::SUBGRAPH_KIND_EGO) return grower.Ego(start, most, hops, random);
-    return grower.Walk(start, std::max(2, most - random.Below(most / 2 + 1)), random);
-  };
-
-  Subgraphs parts;
-  int64_t entries = 0;
-  const auto keep = [&](const Atlas::Part& part) {
-    const Graph& graph = parts.graphs.emplace_back(atlas.Cut(part, !options.ignore_labels()));
-    entries += graph.node_count() + EdgeCount(graph) + graph.node_features().values_size();
-    return CheckEntries(entries);
-  };
-
-  const int count = options.subgraph_count();
-  absl::flat_hash_set<int> held_out;
-  for (int most = size; parts.held_out < std::clamp(count / kHeldOutOneIn, 1, kMostHeldOut);) {
-    const Atlas::Part part = draw(most);
-    const auto more =
-        std::ranges::count_if(part.edges, [&](int edge) { return !held_out.contains(edge); });
-    if (parts.held_out > 0 && held_out.size() + more > atlas.edge_count() / kHeldOutOneIn) break;
-    if (most > 2 && more > atlas.edge_count() * kLargestShareHeldOut) {
-      most = std::max<int>(2, part.nodes.size() * 3 / 4);
-      continue;
-    }
-    held_out.insert(part.edges.begin(), part.edges.end());
-    GK_RETURN_IF_ERROR(keep(part));
-    ++parts.held_out;
-  }
-  for (const int edge : held_out) grower.Bar(edge);
-  parts.share_of_edges_held_out = static_cast<double>(held_out.size()) / atlas.edge_count();
-
-  for (int draws = 0; parts.graphs.size() < count && draws < kDrawsPerPart * count; ++draws) {
-    if (const Atlas::Part part = draw(size); !part.edges.empty()) GK_RETURN_IF_ERROR(keep(part));
-  }
-  if (parts.graphs.size() > parts.held_out) return parts;
-  return absl::InvalidArgumentError(absl::StrFormat(
-      "the network's %d edges are too few to both learn from and hold out; to learn it whole, set "
-      "graphrnn.subgraphs to none (--subgraphs none)",
-      atlas.edge_count()));
+  return Cutter(network, options, random).Run();
 }
 
 }  // namespace graphkiln::graphrnn

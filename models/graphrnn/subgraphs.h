@@ -2,24 +2,14 @@
 #pragma once
 
 #include <span>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "graphkiln/v1/dataset.pb.h"
 #include "graphkiln/v1/graphrnn.pb.h"
 #include "models/graph/graph.h"
 #include "models/kernels/random.h"
 
 namespace graphkiln::graphrnn {
-
-// Whether training on this data begins by drawing subgraphs.
-bool DrawsSubgraphs(const v1::GraphRnnOptions& options, const v1::DataSummary& data);
-
-absl::Status CheckSubgraphOptions(const v1::GraphRnnOptions& options, const v1::DataSummary& data);
-
-// Fills in the subgraph options that were left out.
-void SettleSubgraphOptions(const v1::DataSummary& data, v1::GraphRnnOptions& options);
 
 struct Subgraphs {
   std::vector<Graph> graphs;

@@ -9,6 +9,7 @@
 #include "models/graph/status_macros.h"
 #include "models/graph/summary.h"
 #include "models/graphrnn/rewards.h"
+#include "models/graphrnn/subgraph_options.h"
 #include "models/graphrnn/subgraphs.h"
 
 namespace graphkiln::graphrnn {

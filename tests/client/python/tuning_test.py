@@ -27,7 +27,14 @@ def test_the_loop_raises_any_function_and_leaves_one_version(kiln, base):
 
 
 def test_it_minimizes_and_stops_when_diversity_goes(kiln, base):
-    options = {"rounds": 9, "count": 200, "steps": 60, "seed": 1, "threads": 1, "reward_focus": 0.02}
+    options = {
+        "rounds": 9,
+        "count": 200,
+        "steps": 60,
+        "seed": 1,
+        "threads": 1,
+        "reward_focus": 0.02,
+    }
     tuning = kiln.tune("sparse", base, nx.number_of_edges, minimize=True, diversity=0.99, **options)
     history = tuning.history
     assert tuning.round < len(history) - 1 < 9

@@ -5,6 +5,7 @@
 
 #include "models/graph/components.h"
 #include "models/graph/validate.h"
+#include "models/graphrnn/subgraph_options.h"
 #include "tests/models/graphrnn/support.h"
 #include "tests/models/training/fake_host.h"
 #include "tests/support/graphs.h"
@@ -98,6 +99,17 @@ TEST_P(SubgraphsTest, PartsAreInducedAndValidationSharesNoEdgeWithTraining) {
 
 TEST_P(SubgraphsTest, PartsReachTheirSizeAroundAHugeHub) {
   for (const Graph& part : Draw({StarGraph(200'000)}).graphs) EXPECT_GE(part.node_count(), 50);
+}
+
+TEST_P(SubgraphsTest, TrainingKeepsTheEdgeBetweenTwoHubs) {
+  Graph network = MakeGraph(5000, {{0, 1}});
+  for (int leaf = 2; leaf < 5000; ++leaf) {
+    AddEdge(network, 0, leaf);
+    AddEdge(network, 1, leaf);
+  }
+  const Subgraphs parts = Draw({network});
+  const Graph& last = parts.graphs.back();
+  EXPECT_EQ(EdgeCount(last), 2 * last.node_count() - 3);
 }
 
 TEST_P(SubgraphsTest, ValidationLeavesMostOfASmallNetworkToLearnFrom) {
