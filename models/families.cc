@@ -10,13 +10,15 @@
 #include "models/graph/status_macros.h"
 #include "models/graphgan/family.h"
 #include "models/graphrnn/family.h"
+#include "models/graphsage/family.h"
 #include "models/training/loop.h"
 #include "models/walks/family.h"
 
 namespace graphkiln {
 namespace {
 
-constexpr std::array kFamilies = {&graphrnn::kFamily, &walks::kFamily, &graphgan::kFamily};
+constexpr std::array kFamilies = {&graphrnn::kFamily, &graphsage::kFamily, &graphsage::kGcnFamily,
+                                  &walks::kFamily, &graphgan::kFamily};
 
 // The family that the message's `family` holds, or null.
 const Family* FindFamily(const google::protobuf::Message& message) {

@@ -1,4 +1,4 @@
 graphkiln_library(indexed
-  SOURCES addition.cc appended_graph.cc column_map.cc graph_set.cc indexed_graph.cc kind.cc merge.cc
-    segment.cc segment_builder.cc
+  SOURCES addition.cc appended_graph.cc column_map.cc graph_set.cc indexed_graph.cc kind.cc
+    memory.cc merge.cc segment.cc segment_builder.cc
   DEPS graphkiln::graph)

@@ -1,33 +1,17 @@
 #include "models/indexed/segment_builder.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <utility>
 #include <vector>
 
 #include "models/graph/status_macros.h"
+#include "models/indexed/memory.h"
 
 namespace graphkiln {
 namespace {
-
-// Null if there is no room. Large blocks ask for huge pages, because they are read at random.
-std::shared_ptr<void> AllocateZeros(size_t size) {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  if (size < kHugePage) {
-    void* block = nullptr;
-    if (posix_memalign(&block, Segment::kAlignment, size) != 0) return nullptr;
-    return {std::memset(block, 0, size), std::free};
-  }
-  void* block = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block == MAP_FAILED) return nullptr;
-  madvise(block, size, MADV_HUGEPAGE);
-  return {block, [size](void* start) { munmap(start, size); }};
-}
 
 // For an array of a segment that nobody else has seen yet.
 template <typename T>

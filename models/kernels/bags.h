@@ -27,4 +27,7 @@ void MaxBags(const Bags& bags, const float* const* rows, Rows out);
 void MaxBagsBackward(const Bags& bags, const float* const* rows, ConstRows maxima, ConstRows in,
                      float* const* gradients);
 
+// `values` is padded.
+void Scale(float factor, std::span<float> values);
+
 }  // namespace graphkiln::kernels

@@ -109,6 +109,11 @@ void MaxBagsBackward(const Bags& bags, const float* const* rows, ConstRows maxim
   }
 }
 
+void Scale(float factor, std::span<float> values) {
+  for (size_t i = 0; i < values.size(); i += kVector)
+    Store(All(factor) * Load(&values[i]), &values[i]);
+}
+
 }  // namespace
 }  // namespace graphkiln::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -136,6 +141,9 @@ void MaxBagsBackward(const Bags& bags, const float* const* rows, ConstRows maxim
                      float* const* gradients) {
   HWY_DYNAMIC_DISPATCH(MaxBagsBackward)(bags, rows, maxima, in, gradients);
 }
+
+HWY_EXPORT(Scale);
+void Scale(float factor, std::span<float> values) { HWY_DYNAMIC_DISPATCH(Scale)(factor, values); }
 
 }  // namespace graphkiln::kernels
 #endif

@@ -1,3 +1,3 @@
 graphkiln_library(layers
-  SOURCES embedding.cc gru.cc linear.cc parameters.cc projection.cc reshape.cc tape.cc
+  SOURCES bags.cc elementwise.cc embedding.cc gru.cc linear.cc lstm.cc parameters.cc projection.cc reshape.cc tape.cc
   DEPS graphkiln::kernels absl::inlined_vector)

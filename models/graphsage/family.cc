@@ -1,0 +1,28 @@
+#include "models/graphsage/family.h"
+
+#include <utility>
+
+#include "models/graphsage/archive.h"
+#include "models/graphsage/learner.h"
+#include "models/graphsage/recipe.h"
+
+namespace graphkiln::graphsage {
+namespace {
+
+absl::Status Check(const v1::TrainRequest& request, const v1::DataSummary& data) {
+  if (data.nodes() == 0) return absl::InvalidArgumentError("data has no node");
+  return CheckOptions(request);
+}
+
+absl::StatusOr<std::unique_ptr<Model>> Load(v1::Manifest manifest, std::string_view checkpoint) {
+  return LoadGnn(std::move(manifest), checkpoint);
+}
+
+}  // namespace
+
+constinit const Family kFamily = {
+    .name = "graphsage", .check_training = Check, .new_learner = NewLearner, .load = Load};
+constinit const Family kGcnFamily = {
+    .name = "gcn", .check_training = Check, .new_learner = NewLearner, .load = Load};
+
+}  // namespace graphkiln::graphsage

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+#include "models/graphsage/objective.h"
+#include "models/training/optimizer.h"
+#include "models/training/team.h"
+
+namespace graphkiln::graphsage {
+
+// Takes optimiser steps, sharing each batch among threads.
+class Trainer {
+ public:
+  // `weights` are those of the course's network. All that is passed must outlive this.
+  Trainer(const Course& course, std::span<float> weights, const Objective& objective, int threads,
+          Random random);
+
+  uint64_t steps_in_epoch() const { return epochs_.steps(); }
+  Optimizer& optimizer() { return optimizer_; }
+
+  // Returns the batch's mean loss. `rate` is a share of the peak learning rate.
+  double Step(uint64_t step, double rate);
+
+ private:
+  struct Member {
+    Member(const Course& course, size_t weights) : batch(course), gradient(weights) {}
+
+    Minibatch batch;
+    Floats gradient;
+    Tape tape{gradient};
+    Tape plain_tape;
+    double loss = 0;
+  };
+
+  const v1::GnnOptions& options_;
+  std::span<float> weights_;
+  const Objective& objective_;
+  Random random_;
+  Epochs epochs_;
+  Optimizer optimizer_;
+  std::deque<Member> members_;
+  Team team_;
+};
+
+}  // namespace graphkiln::graphsage
