@@ -1,4 +1,6 @@
 // The commands that ask a generator for samples or scores.
+#include <utility>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
@@ -41,12 +43,17 @@ absl::Status Generate(const GenerateArguments& args) {
   GK_RETURN_IF_ERROR(SetModel(args.name, request));
   if (request.count() == 0) request.set_count(1);
   const bool to_stdout = args.out.empty() || args.out == kStandardOutput;
-  const bool json_lines = args.json && to_stdout && args.format.empty();
+  const bool any_format = to_stdout && args.format.empty();
   GK_ASSIGN_OR_RETURN(GraphWriter writer,
                       GraphWriter::Create(to_stdout ? kStandardOutput : args.out,
-                                          json_lines ? "jsonl" : args.format));
+                                          any_format && args.json ? "jsonl" : args.format));
   uint64_t cut_short = 0;
-  const auto write = [&](Graph&& graph) {
+  bool first = true;
+  const auto write = [&](Graph&& graph) -> absl::Status {
+    if (std::exchange(first, false) && any_format &&
+        TraitsOf(graph, kDirection | kLabels | kFeatures) != 0) {
+      GK_ASSIGN_OR_RETURN(writer, GraphWriter::Create(kStandardOutput, "jsonl"));
+    }
     cut_short += graph.cut_short();
     return writer.Add(graph);
   };
@@ -89,7 +96,8 @@ void AddGenerateCommand(Command root) {
   command.Field(args.request, "count").Help("How many graphs. Default: 1.");
   AddSeed(command, args.request);
   AddOut(command, "--out", args,
-         "Its ending gives the format. Default: graph6 on standard output.");
+         "Its ending gives the format. Default: standard output, as graph6 or, for graphs with "
+         "labels, features or direction, as JSON lines.");
   AddFormat(command, args.format);
   command.Options(args.request, "options");
 }

@@ -11,6 +11,7 @@ namespace graphkiln::graphrnn {
 
 // What fine-tuning inherits.
 struct BaseModel {
+  v1::AttributeSchema attributes;
   NamedArrays parameters;
   KnownGraphs known;
 };

@@ -54,7 +54,9 @@ GK_HOST_DEVICE constexpr Feature Count(int count) {
 // Writes a token for each feature, giving every feature its own range of tokens.
 class TokenWriter {
  public:
-  GK_HOST_DEVICE constexpr explicit TokenWriter(Token* out) : out_(out) {}
+  // The tokens below `first` are taken already.
+  GK_HOST_DEVICE constexpr explicit TokenWriter(Token* out, int first = 0)
+      : out_(out), vocabulary_(first) {}
 
   GK_HOST_DEVICE constexpr void Put(Feature feature) {
     out_[count_++] = static_cast<Token>(vocabulary_ + feature.value);
@@ -67,7 +69,7 @@ class TokenWriter {
  private:
   Token* out_;
   int count_ = 0;
-  int vocabulary_ = 0;
+  int vocabulary_;
 };
 
 }  // namespace graphkiln::graphrnn

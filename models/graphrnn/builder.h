@@ -6,27 +6,20 @@
 // starts a new component or ends the graph. After "continue" comes a row of candidates, each of
 // which is linked to the new node or skipped. Breadth-first order allows edges only to nodes from
 // the previous node's parent on: these are the frontier, and that parent is its head.
+//
+// A node's label is chosen with its step, a link's kind with the link, and the bin of each of the
+// node's features after its row.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 
+#include "models/graphrnn/design.h"
 #include "models/graphrnn/growing_graph.h"
 #include "models/graphrnn/outline.h"
+#include "models/graphrnn/traits.h"
 
 namespace graphkiln::graphrnn {
-
-enum class Head { kFrontier, kRnn, kMlp };
-
-struct Design {
-  Head head = Head::kFrontier;
-  // The paper's heads are offered just this many candidates, from the nearest back. The frontier
-  // head is offered the whole frontier, from its head on.
-  int window = 0;
-};
-
-enum StepChoice : uint8_t { kContinue, kNewComponent, kEnd, kStepChoices };
-enum LinkChoice : uint8_t { kSkip, kLink };
 
 // Bit c is set if choice c is allowed.
 using Mask = uint8_t;
@@ -38,17 +31,38 @@ struct StepOffer {
   float end_bias;
 };
 
+enum class Phase { kStep, kLinks, kFeatures, kDone };
+
+struct Storage {
+  GraphStorage graph;
+  TraitStorage traits;
+};
+
 class Builder {
  public:
   GK_HOST_DEVICE Builder(const Design& design, const Outline& outline, const Storage& storage)
-      : design_(design), outline_(outline), graph_(storage) {}
+      : outline_(outline),
+        graph_(storage.graph),
+        arcs_left_(storage.graph.max_edges),
+        design_(design),
+        traits_(design, storage.traits) {}
 
   GK_HOST_DEVICE const Design& design() const { return design_; }
   GK_HOST_DEVICE const Outline& outline() const { return outline_; }
   GK_HOST_DEVICE const GrowingGraph& graph() const { return graph_; }
-  GK_HOST_DEVICE bool done() const { return done_; }
+  GK_HOST_DEVICE const Traits& traits() const { return traits_; }
+
+  // Which choice is next.
+  GK_HOST_DEVICE Phase phase() const {
+    if (candidates_ > 0) return Phase::kLinks;
+    if (columns_left_ > 0) return Phase::kFeatures;
+    return ended_ ? Phase::kDone : Phase::kStep;
+  }
+  GK_HOST_DEVICE bool done() const { return phase() == Phase::kDone; }
   // Whether it stopped because the storage was full.
   GK_HOST_DEVICE bool cut_short() const { return cut_short_; }
+  // Of the storage's limit on edges, toward which a mutual pair counts twice.
+  GK_HOST_DEVICE int arcs_left() const { return arcs_left_; }
 
   // These describe the frontier as the last finished row left it.
   GK_HOST_DEVICE int head() const { return head_; }
@@ -56,15 +70,19 @@ class Builder {
   GK_HOST_DEVICE int level_start() const { return level_start_; }
   GK_HOST_DEVICE int component_start() const { return component_start_; }
 
-  // Before the first step, adds a node of a subgraph to grow from. All such nodes stay in the
-  // frontier. Its neighbours among the earlier nodes come in rising order, and there must be room.
-  GK_HOST_DEVICE void AddGivenNode(const int* neighbors, int count) {
-    graph_.AddNode();
-    for (int i = 0; i < count; ++i) graph_.AddEdge(neighbors[i]);
+  // Before the first step, these three put in a subgraph to grow from, for which there must be
+  // room. Each node is followed by its edges to earlier nodes, in rising order.
+  GK_HOST_DEVICE void AddGivenNode(int label, const uint8_t* bins) {
+    AddNode(label);
+    while (columns_left_ > 0) SetBin(bins[column()]);
   }
-
-  // While candidates remain, the next choice is a link. Otherwise it is a step.
-  GK_HOST_DEVICE int candidates() const { return candidates_; }
+  GK_HOST_DEVICE void AddGivenEdge(int earlier, int kind) { AddEdge(earlier, kind); }
+  // The search starts from all the given nodes at once, so each of them can get new neighbours. The
+  // network can tell such a graph, because its component seems to begin after them.
+  GK_HOST_DEVICE void OpenGivenNodes() {
+    graph_.MakeAllRoots();
+    component_start_ = graph_.node_count();
+  }
 
   GK_HOST_DEVICE StepOffer OfferStep() const {
     if (graph_.node_count() == 0) return {Only(kNewComponent), 0};
@@ -72,34 +90,40 @@ class Builder {
             outline_.EndBias(graph_.node_count())};
   }
 
-  GK_HOST_DEVICE void ApplyStep(StepChoice choice) {
+  GK_HOST_DEVICE void ApplyStep(StepChoice choice, int label = 0) {
     if (choice == kEnd) {
-      done_ = true;
-    } else if (!graph_.has_room_for_node() ||
-               (choice == kContinue && !graph_.has_room_for_edge())) {
+      ended_ = true;
+    } else if (graph_.nodes_left() == 0 || (choice == kContinue && arcs_left_ == 0)) {
       CutShort();
     } else if (choice == kNewComponent) {
-      graph_.AddNode();
+      AddNode(label);
       head_ = level_start_ = component_start_ = graph_.newest();
       head_advance_ = 0;
     } else {
-      graph_.AddNode();
-      const int frontier = graph_.newest() - head_;
-      candidates_ = windowed() ? std::min(frontier, design_.window) : frontier;
-      cursor_ = windowed() ? graph_.newest() - 1 : head_;
+      candidates_ = graph_.node_count() - first_in_reach();
+      AddNode(label);
+      cursor_ = design_.windowed() ? graph_.newest() - 1 : head_;
     }
   }
+
+  // Between rows: the earliest node that the next one could be linked to.
+  GK_HOST_DEVICE int first_in_reach() const {
+    return design_.windowed() ? std::max(head_, graph_.node_count() - design_.window) : head_;
+  }
+
+  // How many of the row's candidates remain.
+  GK_HOST_DEVICE int candidates() const { return candidates_; }
 
   // The node that is offered once `ahead` more candidates have been skipped. Skipping changes no
   // other candidate's features, so that many can be scored at once.
   GK_HOST_DEVICE int Candidate(int ahead) const {
-    return windowed() ? cursor_ - ahead : cursor_ + ahead;
+    return design_.windowed() ? cursor_ - ahead : cursor_ + ahead;
   }
 
-  GK_HOST_DEVICE Mask AllowedLinks(int ahead) const {
-    const bool last_chance = ahead == candidates_ - 1 && graph_.node(graph_.newest()).degree == 0;
-    return last_chance ? Only(kLink) : Only(kSkip) | Only(kLink);
-  }
+  GK_HOST_DEVICE bool row_has_link() const { return graph_.node(graph_.newest()).degree > 0; }
+
+  // A row must have a link.
+  GK_HOST_DEVICE bool MaySkip(int ahead) const { return ahead < candidates_ - 1 || row_has_link(); }
 
   GK_HOST_DEVICE void Skip(int count) {
     cursor_ = Candidate(count);
@@ -107,50 +131,73 @@ class Builder {
     if (candidates_ == 0) FinishRow();
   }
 
-  // Skips `ahead` candidates, and links the next.
-  GK_HOST_DEVICE void Link(int ahead) {
-    if (!graph_.has_room_for_edge()) {
+  // Skips `ahead` candidates, and links the next. `kind` is as the new node sees it.
+  GK_HOST_DEVICE void Link(int ahead, int kind = 0) {
+    if (arcs_left_ < design_.kinds[kind].arcs()) {
       CutShort();
       return;
     }
-    if (windowed()) {
-      graph_.AddBareEdge(Candidate(ahead));
-    } else {
-      if (graph_.node(graph_.newest()).degree == 0) {
-        for (int node = head_; node < Candidate(ahead); ++node) graph_.Retire(node);
-      }
-      graph_.AddEdge(Candidate(ahead));
+    if (!design_.windowed() && !row_has_link()) {
+      for (int node = head_; node < Candidate(ahead); ++node) graph_.Retire(node);
     }
+    AddEdge(Candidate(ahead), kind);
     Skip(ahead + 1);
   }
 
+  // The newest node's feature that is next.
+  GK_HOST_DEVICE int column() const { return design_.columns - columns_left_; }
+
+  GK_HOST_DEVICE void SetBin(int bin) {
+    traits_.SetBin(graph_.newest(), column(), bin);
+    --columns_left_;
+  }
+
  private:
-  GK_HOST_DEVICE bool windowed() const { return design_.head != Head::kFrontier; }
+  GK_HOST_DEVICE void AddNode(int label) {
+    graph_.AddNode();
+    if (design_.attributed()) traits_.SetNode(graph_.newest(), label);
+    columns_left_ = design_.columns;
+  }
+
+  GK_HOST_DEVICE void AddEdge(int earlier, int kind) {
+    arcs_left_ -= design_.kinds[kind].arcs();
+    if (design_.attributed()) {
+      traits_.SetEdge(design_, graph_.edge_count(), graph_.newest(), earlier, kind);
+    }
+    if (design_.windowed()) {
+      graph_.AddBareEdge(earlier);
+    } else {
+      graph_.AddEdge(earlier);
+    }
+  }
 
   GK_HOST_DEVICE void FinishRow() {
     const Node& fresh = graph_.node(graph_.newest());
-    const int parent = windowed() ? fresh.newest_neighbor : fresh.parent;
+    const int parent = design_.windowed() ? fresh.newest_neighbor : fresh.parent;
     head_advance_ = parent - head_;
     head_ = parent;
     if (parent >= level_start_) level_start_ = graph_.newest();
   }
 
   GK_HOST_DEVICE void CutShort() {
-    done_ = cut_short_ = true;
+    ended_ = cut_short_ = true;
     candidates_ = 0;
   }
 
-  Design design_;
   Outline outline_;
   GrowingGraph graph_;
+  int arcs_left_;
   int head_ = 0;
   int head_advance_ = 0;
   int level_start_ = 0;  // The first node that is as deep as the newest.
   int component_start_ = 0;
   int cursor_ = 0;
   int candidates_ = 0;
-  bool done_ = false;
+  int columns_left_ = 0;
+  bool ended_ = false;
   bool cut_short_ = false;
+  Design design_;
+  Traits traits_;
 };
 
 }  // namespace graphkiln::graphrnn

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <valarray>
 
 #include "models/graph/status_macros.h"
@@ -29,7 +30,9 @@ Statistics Describe(const Adjacency& graph) {
 
 NamedArrays Adjusted(NamedArrays weights, const Pair& nudges) {
   const auto scale = static_cast<float>(1 + nudges[1] * kNudge[1]);
-  for (float& weight : weights["link_output_weight"].values) weight *= scale;
+  // The rows after the first are those of a link's kind.
+  Array<float>& output = weights["link_output_weight"];
+  for (float& weight : std::span(output.values).first(output.shape[1])) weight *= scale;
   float& bias = weights["link_output_bias"].values[0];
   bias = scale * bias + static_cast<float>(nudges[0] * kNudge[0]);
   return weights;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "models/graph/status_macros.h"
 #include "models/graphrnn/limits.h"
 #include "models/graphrnn/outline_prior.h"
 
@@ -19,13 +20,15 @@ constexpr int kDrawsToFit = 50;
 
 }  // namespace
 
-Corpus MakeCorpus(std::vector<Graph> graphs, Random random) {
+absl::StatusOr<Corpus> MakeCorpus(std::vector<Graph> graphs, const v1::AttributeSchema& schema,
+                                  Random random) {
   Corpus corpus;
   int64_t total_cost = 0;
   for (Graph& graph : graphs) {
-    Adjacency adjacency(std::exchange(graph, {}));
-    const Outline outline = OutlineOf(adjacency);
-    corpus.examples.push_back({std::move(adjacency), outline, Random()});
+    absl::StatusOr<CodedGraph> coded = CodedGraph::Encode(std::exchange(graph, {}), schema);
+    if (!coded.ok()) return InContext(coded.status(), "graph ", corpus.examples.size());
+    const Outline outline = OutlineOf(*coded, coded->graph_label());
+    corpus.examples.push_back({*std::move(coded), outline, Random()});
     total_cost += corpus.examples.back().cost();
   }
 

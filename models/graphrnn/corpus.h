@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "models/graph/adjacency.h"
+#include "models/graphrnn/coded_graph.h"
 #include "models/graphrnn/order.h"
 #include "models/graphrnn/outline.h"
 
 namespace graphkiln::graphrnn {
 
 struct Example {
-  Adjacency graph;
+  CodedGraph graph;
   Outline outline;
   // With a window: a stream whose first order fits it.
   Random fitting_stream;
@@ -28,8 +28,9 @@ struct Corpus {
   std::vector<int> validation;
 };
 
-// Holds out about a tenth, spread evenly over the sizes.
-Corpus MakeCorpus(std::vector<Graph> graphs, Random random);
+// Holds out about a tenth, spread evenly over the sizes. Fails if a graph doesn't fit the schema.
+absl::StatusOr<Corpus> MakeCorpus(std::vector<Graph> graphs, const v1::AttributeSchema& schema,
+                                  Random random);
 
 // Finds each example an order that fits the window, and returns the window. If `asked` is 0, that
 // is the smallest one that most orders of every graph fit.

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "models/graph/status_macros.h"
+#include "models/graphrnn/extras.h"
 #include "models/graphrnn/generator.h"
 #include "models/graphrnn/goal_learner.h"
 #include "models/graphrnn/goals.h"
@@ -32,24 +33,10 @@ absl::Status CheckSizes(const v1::DataSummary& data) {
   return absl::OkStatus();
 }
 
-absl::Status CheckNothingIsLost(const v1::GraphRnnOptions& options, const v1::DataSummary& data) {
-  if (data.directed() && !options.ignore_direction()) {
-    return absl::InvalidArgumentError(
-        "the graphs are directed, which GraphRNN can't learn; to learn them as undirected, set "
-        "graphrnn.ignore_direction (--ignore-direction)");
-  }
-  const std::string extras = ListExtras(data);
-  if (extras.empty() || options.ignore_labels()) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrFormat(
-      "the graphs have %s, which GraphRNN can't learn; to learn the structure alone, set "
-      "graphrnn.ignore_labels (--ignore-labels)",
-      extras));
-}
-
 absl::Status Check(const v1::TrainRequest& request, const v1::DataSummary& data) {
   const v1::GraphRnnOptions& options = request.graphrnn();
   GK_RETURN_IF_ERROR(CheckOptions(options));
-  if (options.window() > 0 && DesignOf(options).head == Head::kFrontier) {
+  if (options.window() > 0 && HeadOf(options) == Head::kFrontier) {
     return absl::InvalidArgumentError(absl::StrFormat(
         "graphrnn.window is %d, but the frontier head has none; leave it out, or set the head to "
         "rnn or mlp",

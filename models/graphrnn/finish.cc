@@ -1,6 +1,7 @@
 #include "models/graphrnn/finish.h"
 
 #include <algorithm>
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -31,18 +32,28 @@ int SamplesForCalibration(const v1::Manifest& manifest) {
 }  // namespace
 
 void RecordOutlines(const Corpus& corpus, v1::GraphRnnManifest& manifest) {
-  if (manifest.options().head() != v1::HEAD_FRONTIER) return;
-  std::vector<Outline> outlines;
-  outlines.reserve(corpus.training.size());
-  for (const int index : corpus.training) outlines.push_back(corpus.examples[index].outline);
+  if (HeadOf(manifest.options()) != Head::kFrontier) return;
+  std::map<Outline, std::vector<int>> sizes;
+  for (const int index : corpus.training) {
+    sizes[corpus.examples[index].outline].push_back(corpus.examples[index].graph.node_count());
+  }
   manifest.clear_outlines();
-  RecordOutlines(outlines, manifest);
+  for (const auto& [outline, nodes] : sizes) {
+    v1::Outline& entry = *manifest.add_outlines();
+    entry.set_size(outline.size);
+    entry.set_density(outline.density);
+    entry.set_clustering(outline.clustering);
+    entry.set_label(outline.label);
+    entry.set_graphs(nodes.size());
+    entry.set_fewest_nodes(std::ranges::min(nodes));
+    entry.set_most_nodes(std::ranges::max(nodes));
+  }
 }
 
 absl::StatusOr<CheckpointParts> FinishModel(v1::Manifest manifest, std::span<const float> weights,
                                             const Corpus& corpus, const KnownGraphs& known,
                                             Random random) {
-  const Design design = DesignOf(manifest.graphrnn().options());
+  const Design design = DesignOf(manifest.graphrnn());
   manifest.set_network(NetworkName(design.head));
   const std::shared_ptr<FusedNetwork> network = NewFusedNetwork(design);
   std::ranges::copy(weights, network->parameters().values().begin());

@@ -1,7 +1,9 @@
 // The frontier head: a GRU over the steps, and a small perceptron for each candidate.
 
-#include "models/graphrnn/frontier_tokens.h"
+#include <optional>
+
 #include "models/graphrnn/network.h"
+#include "models/graphrnn/tokens.h"
 #include "models/layers/embedding.h"
 #include "models/layers/gru.h"
 #include "models/layers/linear.h"
@@ -27,9 +29,55 @@ def link(self, tokens: Tensor, row: Tensor) -> Tuple[Tensor, Tensor]:
     return torch.linear(hidden, self.link_output_weight, self.link_output_bias), row
 )";
 
+constexpr const char* kFeatureSource = R"(
+def feature(self, tokens: Tensor, row: Tensor) -> Tensor:
+    x = (row + self.feature_embedding[tokens].sum(1)).relu()
+    hidden = torch.linear(x, self.feature_hidden_weight, self.feature_hidden_bias).relu()
+    return torch.linear(hidden, self.feature_output_weight, self.feature_output_bias)
+)";
+
+constexpr int kStepWidth = 48;
+constexpr int kStateWidth = 96;
+constexpr int kRowWidth = 64;
+constexpr int kHiddenWidth = 32;
+
+// Turns a step's row and some tokens into logits.
+class Perceptron {
+ public:
+  Perceptron(Parameters& parameters, const std::string& name, TokenShape tokens, int hidden,
+             int logits)
+      : tokens_each_(tokens.count),
+        embedding_(parameters, name + "_embedding", tokens.vocabulary, kRowWidth, 0.1F),
+        hidden_(parameters, name + "_hidden", kRowWidth, hidden),
+        output_(parameters, name + "_output", hidden, logits) {}
+
+  Value operator()(Tape& tape, std::span<const Token> tokens, Runs runs, const Value& rows) const {
+    const Value x = embedding_.SumGroups(tape, tokens, tokens_each_, runs, rows, Activation::kRelu);
+    return output_(tape, hidden_(tape, x, Activation::kRelu));
+  }
+
+ private:
+  int tokens_each_;
+  Embedding embedding_;
+  Linear hidden_;
+  Linear output_;
+};
+
 class FrontierNetwork final : public FusedNetwork {
  public:
-  std::string Source() const override { return kSource; }
+  explicit FrontierNetwork(const Design& design)
+      : step_embedding_(parameters(), "step_embedding", StepShape(design).vocabulary, kStepWidth,
+                        0.1F),
+        step_output_(parameters(), "step_output", kHiddenWidth, design.step_logits()),
+        link_(parameters(), "link", LinkShape(design), kHiddenWidth, design.link_logits()) {
+    if (design.columns > 0) {
+      feature_.emplace(parameters(), "feature", FeatureShape(design), kRowWidth, kFeatureLogits);
+    }
+  }
+
+  std::string Source() const override {
+    return std::string(kSource) + (feature_ ? kFeatureSource : "");
+  }
   int state_width() const override { return graph_gru_.state_width(); }
 
   absl::StatusOr<StepOutput> Step(Tape& tape, std::span<const Token> tokens, Runs steps,
@@ -41,31 +89,29 @@ class FrontierNetwork final : public FusedNetwork {
 
   absl::StatusOr<Value> Link(Tape& tape, std::span<const Token> tokens, Runs runs,
                              const Value& rows) const override {
-    const Value x =
-        link_embedding_.SumGroups(tape, tokens, kFrontierLink.count, runs, rows, Activation::kRelu);
-    return link_output_(tape, link_hidden_(tape, x, Activation::kRelu));
+    return link_(tape, tokens, runs, rows);
+  }
+
+  absl::StatusOr<Value> Bins(Tape& tape, std::span<const Token> tokens, Runs runs,
+                             const Value& rows) const override {
+    if (!feature_) return FusedNetwork::Bins(tape, tokens, runs, rows);
+    return (*feature_)(tape, tokens, runs, rows);
   }
 
  private:
-  static constexpr int kStepWidth = 48;
-  static constexpr int kStateWidth = 96;
-  static constexpr int kLinkWidth = 64;
-  static constexpr int kHiddenWidth = 32;
-
-  Embedding step_embedding_{parameters(), "step_embedding", kFrontierStep.vocabulary, kStepWidth,
-                            0.1F};
+  Embedding step_embedding_;
   Gru graph_gru_{parameters(), "graph_gru", kStepWidth, kStateWidth, 1};
   Linear step_hidden_{parameters(), "step_hidden", kStateWidth, kHiddenWidth};
-  Linear step_output_{parameters(), "step_output", kHiddenWidth, kStepChoices};
-  Linear row_{parameters(), "row", kStateWidth, kLinkWidth};
-  Embedding link_embedding_{parameters(), "link_embedding", kFrontierLink.vocabulary, kLinkWidth,
-                            0.1F};
-  Linear link_hidden_{parameters(), "link_hidden", kLinkWidth, kHiddenWidth};
-  Linear link_output_{parameters(), "link_output", kHiddenWidth, 1};
+  Linear step_output_;
+  Linear row_{parameters(), "row", kStateWidth, kRowWidth};
+  Perceptron link_;
+  std::optional<Perceptron> feature_;
 };
 
 }  // namespace
 
-std::unique_ptr<FusedNetwork> NewFrontierNetwork() { return std::make_unique<FrontierNetwork>(); }
+std::unique_ptr<FusedNetwork> NewFrontierNetwork(const Design& design) {
+  return std::make_unique<FrontierNetwork>(design);
+}
 
 }  // namespace graphkiln::graphrnn

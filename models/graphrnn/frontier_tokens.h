@@ -113,12 +113,13 @@ GK_HOST_DEVICE inline int WriteFrontierStep(const Builder& builder, Token* token
   const GrowingGraph& graph = builder.graph();
   const int nodes = graph.node_count();
   const auto node_or_blank = [&](int i) { return 0 <= i && i < nodes ? graph.node(i) : Node(); };
+  const Outline& outline = builder.outline();
   TokenWriter out(tokens);
   PutStepTokens(
-      {.outline = builder.outline(),
+      {.outline = outline,
        .so_far = Outline::Of(nodes, graph.edge_count(), graph.triangle_count()),
-       .nodes = nodes,
-       .component_nodes = nodes - builder.component_start(),
+       .nodes = outline.Paced(nodes),
+       .component_nodes = outline.Paced(nodes) - outline.Paced(builder.component_start()),
        .queue = nodes - builder.head(),
        .left_in_level = builder.level_start() - builder.head(),
        .head_advance = builder.head_advance(),
@@ -144,9 +145,9 @@ GK_HOST_DEVICE inline void ViewRim(const GrowingGraph& graph, LinkView& view) {
   }
 }
 
-// Writes the tokens of `count` candidates, from `ahead` on.
+// Writes the tokens of `count` candidates from `ahead` on, each `stride` after the one before.
 GK_HOST_DEVICE inline void WriteFrontierLinks(const Builder& builder, int ahead, int count,
-                                              Token* tokens) {
+                                              int stride, Token* tokens) {
   const GrowingGraph& graph = builder.graph();
   const Node& fresh = graph.node(graph.newest());
   LinkView view{.newest = graph.newest(), .head = builder.head()};
@@ -167,7 +168,7 @@ GK_HOST_DEVICE inline void WriteFrontierLinks(const Builder& builder, int ahead,
     ViewRim(graph, view);
     TokenWriter out(tokens);
     PutLinkTokens(view, fresh, node, out);
-    tokens += out.count();
+    tokens += stride;
   }
 }
 
@@ -177,11 +178,12 @@ struct TokenShape {
   int vocabulary;
 };
 
-constexpr TokenShape MeasureTokens(auto put) {
-  std::array<Token, 64> tokens{};
-  TokenWriter out(tokens.data());
+// Of what `put` writes, together with the tokens `before` it.
+GK_HOST_DEVICE constexpr TokenShape MeasureTokens(auto put, TokenShape before = {0, 0}) {
+  std::array<Token, 2 * kMaxColumns> tokens{};
+  TokenWriter out(tokens.data(), before.vocabulary);
   put(out);
-  return {out.count(), out.vocabulary()};
+  return {before.count + out.count(), out.vocabulary()};
 }
 
 inline constexpr TokenShape kFrontierStep =

@@ -4,32 +4,19 @@
 #include <utility>
 
 #include "absl/container/inlined_vector.h"
-#include "absl/strings/str_format.h"
 #include "models/checkpoint/script_module.h"
 #include "models/graph/status_macros.h"
-#include "models/graphrnn/limits.h"
+#include "models/graphrnn/draft.h"
 #include "models/graphrnn/probe.h"
 #include "models/graphrnn/recipe.h"
-#include "models/graphrnn/sampler.h"
+#include "models/graphrnn/schema.h"
 #include "models/graphrnn/scoring.h"
 #include "models/graphrnn/script_network.h"
-#include "models/graphrnn/workspace.h"
 
 namespace graphkiln::graphrnn {
 namespace {
 
 constexpr int kLargestBatch = 16;
-constexpr int kDrawsForNovelty = 1000;
-
-absl::StatusOr<int> ResolveLimit(std::string_view field, uint32_t asked, uint64_t largest_trained,
-                                 int limit) {
-  if (std::cmp_greater(asked, limit)) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("options.%s is %d, and the limit is %d", field, asked, limit));
-  }
-  if (asked > 0) return asked;
-  return largest_trained == 0 ? limit : 2 * std::min<uint64_t>(largest_trained, limit / 2);
-}
 
 absl::StatusOr<std::unique_ptr<Network>> LoadFused(const NamedArrays& parameters,
                                                    const Design& design,
@@ -43,62 +30,6 @@ absl::StatusOr<std::unique_ptr<Network>> LoadFused(const NamedArrays& parameters
 
 }  // namespace
 
-class GraphRnn::SampleDraft final : public Draft {
- public:
-  SampleDraft(const GraphRnn& model, int max_nodes, int max_edges, bool novel, uint64_t seed)
-      : model_(model),
-        workspace_(max_nodes, max_edges),
-        novel_(novel),
-        request_random_(seed),
-        sample_(model.design_, {}, workspace_.storage(), Random()) {}
-
-  void Start(uint64_t index) override {
-    graph_random_ = request_random_.Fork(index);
-    draws_ = 0;
-    done_ = false;
-    // Even a small request then has the training set's mix of sizes.
-    Draw(request_random_.Evenly(index));
-  }
-
-  bool done() const override { return done_; }
-  absl::StatusOr<Graph> Take() override { return std::move(result_); }
-
-  Sample& sample() { return sample_; }
-
-  // Keeps a finished sample, or draws again.
-  void Judge() {
-    Graph graph = ToGraph(sample().builder);
-    const bool wanted = !novel_ || !model_.known_.Contains(graph);
-    done_ = wanted || draws_ == kDrawsForNovelty;
-    if (!done_) {
-      Draw(graph_random_.Uniform());
-    } else if (wanted) {
-      result_ = std::move(graph);
-    } else {
-      result_ = absl::FailedPreconditionError(absl::StrFormat(
-          "options.novel is set, but %d samples in a row copied a training graph; train on more "
-          "varied graphs, or for less time",
-          kDrawsForNovelty));
-    }
-  }
-
- private:
-  void Draw(double outline_quantile) {
-    sample_ = Sample(model_.design_, model_.prior_.At(outline_quantile), workspace_.storage(),
-                     graph_random_.Fork(draws_++));
-  }
-
-  const GraphRnn& model_;
-  Workspace workspace_;
-  bool novel_;
-  Random request_random_;
-  Random graph_random_;
-  int draws_ = 0;
-  Sample sample_;
-  bool done_ = false;
-  absl::StatusOr<Graph> result_;
-};
-
 absl::StatusOr<KnownGraphs> ReadKnownGraphs(std::string_view checkpoint) {
   const absl::StatusOr<std::string> text = ReadExtraFile(checkpoint, KnownGraphs::kFile);
   if (absl::IsNotFound(text.status())) return KnownGraphs();
@@ -110,9 +41,11 @@ absl::StatusOr<std::unique_ptr<GraphRnn>> GraphRnn::Load(v1::Manifest manifest,
                                                          std::string_view checkpoint) {
   const absl::Status options = CheckOptions(manifest.graphrnn().options());
   if (!options.ok()) return absl::FailedPreconditionError(options.message());
-  const Design design = DesignOf(manifest.graphrnn().options());
-  if (design.head != Head::kFrontier && design.window == 0) {
-    return absl::FailedPreconditionError("the manifest's head needs graphrnn.options.window");
+  GK_RETURN_IF_ERROR(CheckSchema(manifest.graphrnn().attributes()));
+  const Design design = DesignOf(manifest.graphrnn());
+  if (design.windowed() && (design.window == 0 || design.attributed())) {
+    return absl::FailedPreconditionError(
+        "the manifest's head needs graphrnn.options.window, and can't have graphrnn.attributes");
   }
   GK_ASSIGN_OR_RETURN(KnownGraphs known, ReadKnownGraphs(checkpoint));
   GK_ASSIGN_OR_RETURN(std::unique_ptr<ScriptModule> module, ScriptModule::Load(checkpoint));
@@ -137,7 +70,7 @@ GraphRnn::GraphRnn(v1::Manifest manifest, absl::Status probe,
     : Generator(std::move(manifest), std::move(probe)),
       network_(std::move(network)),
       known_(std::move(known)),
-      design_(DesignOf(this->manifest().graphrnn().options())),
+      design_(DesignOf(this->manifest().graphrnn())),
       prior_(this->manifest().graphrnn()) {}
 
 int GraphRnn::batch_size() const {
@@ -152,16 +85,13 @@ int GraphRnn::batch_size() const {
 
 absl::StatusOr<std::unique_ptr<Draft>> GraphRnn::NewDraft(const v1::SamplingOptions& options,
                                                           uint64_t seed) const {
-  const v1::DataSummary& data = manifest().data();
-  GK_ASSIGN_OR_RETURN(const int max_nodes, ResolveLimit("max_nodes", options.max_nodes(),
-                                                        data.max_nodes(), kMaxSampleNodes));
-  GK_ASSIGN_OR_RETURN(const int max_edges, ResolveLimit("max_edges", options.max_edges(),
-                                                        data.max_edges(), kMaxSampleEdges));
+  GK_ASSIGN_OR_RETURN(Brief brief, ReadBrief(options, manifest(), design_, prior_));
   if (options.novel() && known_.hashes().empty()) {
     return absl::FailedPreconditionError(
         "options.novel is set, but this checkpoint doesn't record its training graphs");
   }
-  return std::make_unique<SampleDraft>(*this, max_nodes, max_edges, options.novel(), seed);
+  return std::make_unique<SampleDraft>(manifest().graphrnn(), design_, known_, std::move(brief),
+                                       seed);
 }
 
 absl::Status GraphRnn::Advance(std::span<Draft* const> drafts) const {
@@ -170,13 +100,13 @@ absl::Status GraphRnn::Advance(std::span<Draft* const> drafts) const {
   for (Draft* draft : drafts) samples.push_back(&ours(draft).sample());
   GK_RETURN_IF_ERROR(AdvanceSamples(*network_, samples));
   for (Draft* draft : drafts) {
-    if (ours(draft).sample().builder.done()) ours(draft).Judge();
+    if (ours(draft).sample().builder().done()) ours(draft).Judge();
   }
   return absl::OkStatus();
 }
 
 std::unique_ptr<Scoring> GraphRnn::NewScoring(const Graph& graph, int orders, uint64_t seed) const {
-  return StartScoring(*network_, manifest().graphrnn().options(), prior_, graph, orders, seed);
+  return StartScoring(*network_, manifest().graphrnn(), prior_, graph, orders, seed);
 }
 
 }  // namespace graphkiln::graphrnn

@@ -28,8 +28,6 @@ class GraphRnn final : public Generator {
   std::unique_ptr<Scoring> NewScoring(const Graph& graph, int orders, uint64_t seed) const override;
 
  private:
-  class SampleDraft;
-
   std::shared_ptr<const Network> network_;
   KnownGraphs known_;
   Design design_;

@@ -130,7 +130,7 @@ class GoalLearner final : public Learner {
     if (options.reach() == 0) options.set_reach(kDefaultReach);
     *model_.mutable_graphrnn()->mutable_options() = options;
     known_ = std::move(base.known);
-    network_ = NewFusedNetwork(DesignOf(options));
+    network_ = NewFusedNetwork(DesignOf(model_.graphrnn()));
     return network_->parameters().Import(base.parameters);
   }
 
@@ -159,7 +159,7 @@ class GoalLearner final : public Learner {
   // Sets a trainer to work on the current round.
   absl::Status Study(const v1::OptimizerSnapshot& optimizer) {
     GK_ASSIGN_OR_RETURN(corpus_, CorpusOf(state_.round(), model_.graphrnn()));
-    const Design design = DesignOf(options());
+    const Design design = DesignOf(model_.graphrnn());
     trainer_ = std::make_unique<Trainer>(corpus_, design, RuleOf(options()),
                                          NewFusedNetwork(design), random_.Fork(kTraining), team_);
     return trainer_->optimizer().Restore(optimizer);

@@ -13,11 +13,12 @@ inline constexpr int kNone = -1;
 
 // How a node stands to the row so far.
 struct RowMarks {
-  int common = 0;          // Neighbours that it shares with the newest node.
-  int squares = 0;         // 4-cycles that an edge to it would close, counted up to a cap.
-  int parent_support = 0;  // If it is linked to the row's first node: 1 + triangles on that edge.
-  int latest_support = 0;  // The same for the latest node of the row that it is linked to.
-  int latest = kNone;      // That node.
+  int common = 0;           // Neighbours that it shares with the newest node.
+  int squares = 0;          // 4-cycles that an edge to it would close, counted up to a cap.
+  int parent_support = 0;   // If it is linked to the row's first node: 1 + triangles on that edge.
+  int latest_support = 0;   // The same for the latest node of the row that it is linked to.
+  int latest = kNone;       // That node,
+  int latest_edge = kNone;  // and the edge to it.
 
   GK_HOST_DEVICE constexpr bool related() const { return (common | squares) != 0; }
 };
@@ -53,7 +54,7 @@ struct HalfEdge {
 };
 
 // Memory that the caller owns. It need not be initialised.
-struct Storage {
+struct GraphStorage {
   Node* nodes;
   HalfEdge* halves;  // Two for each edge.
   int max_nodes;
@@ -62,15 +63,14 @@ struct Storage {
 
 class GrowingGraph {
  public:
-  GK_HOST_DEVICE explicit GrowingGraph(const Storage& storage) : storage_(storage) {}
+  GK_HOST_DEVICE explicit GrowingGraph(const GraphStorage& storage) : storage_(storage) {}
 
   GK_HOST_DEVICE int node_count() const { return node_count_; }
   GK_HOST_DEVICE int edge_count() const { return edge_count_; }
   GK_HOST_DEVICE int64_t triangle_count() const { return triangle_count_; }
   GK_HOST_DEVICE int border_edges() const { return border_edges_; }
   GK_HOST_DEVICE int newest() const { return node_count_ - 1; }
-  GK_HOST_DEVICE bool has_room_for_node() const { return node_count_ < storage_.max_nodes; }
-  GK_HOST_DEVICE bool has_room_for_edge() const { return edge_count_ < storage_.max_edges; }
+  GK_HOST_DEVICE int nodes_left() const { return storage_.max_nodes - node_count_; }
   GK_HOST_DEVICE const Node& node(int index) const { return storage_.nodes[index]; }
   GK_HOST_DEVICE const HalfEdge& half(int index) const { return storage_.halves[index]; }
 
@@ -84,6 +84,17 @@ class GrowingGraph {
     while (rim_size_ > 0) edit_node(rim_[--rim_size_]).rim = {};
     edit_node(node_count_++) = {};
     related_ahead_ = 0;
+  }
+
+  // Forgets the search so far, as if every node had been there when it began.
+  GK_HOST_DEVICE void MakeAllRoots() {
+    for (int v = 0; v < node_count_; ++v) {
+      Node& root = edit_node(v);
+      root.birth_degree = root.degree;
+      root.parent = kNone;
+      root.depth = root.elder_siblings = 0;
+      root.marks = {};
+    }
   }
 
   // Says that a node will get no more edges.
@@ -181,6 +192,7 @@ class GrowingGraph {
     RowMarks& marks = Mark(half(h).to);
     ++marks.common;
     marks.latest = chosen;
+    marks.latest_edge = h / 2;
     marks.latest_support = 1 + half(h).triangles;
     if (chosen == node(newest()).parent) marks.parent_support = marks.latest_support;
   }
@@ -208,7 +220,7 @@ class GrowingGraph {
     ++edit_half(h ^ 1).triangles;
   }
 
-  Storage storage_;
+  GraphStorage storage_;
   int node_count_ = 0;
   int edge_count_ = 0;
   int64_t triangle_count_ = 0;

@@ -8,8 +8,10 @@
 #include "models/checkpoint/checkpoint.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/base_model.h"
+#include "models/graphrnn/extras.h"
 #include "models/graphrnn/finish.h"
 #include "models/graphrnn/recipe.h"
+#include "models/graphrnn/schema.h"
 #include "models/graphrnn/start_trial.h"
 #include "models/graphrnn/syllabus.h"
 #include "models/graphrnn/trainer.h"
@@ -30,7 +32,7 @@ class GraphRnnLearner final : public Learner {
   GraphRnnLearner(TrainingInput& input, TrainingHost& host)
       : input_(input),
         host_(host),
-        options_(input.request.graphrnn()),
+        options_(*model_.mutable_options() = input.request.graphrnn()),
         random_(input.request.options().seed()),
         team_(std::max<int>(1, input.request.options().threads())) {}
 
@@ -38,22 +40,25 @@ class GraphRnnLearner final : public Learner {
     v1::GraphRnnSnapshot snapshot;
     if (!snapshot.ParseFromString(saved)) return absl::DataLossError("the snapshot is damaged");
     if (!saved.empty()) options_.set_start(snapshot.start());
-    GK_ASSIGN_OR_RETURN(const Syllabus syllabus,
-                        Syllabus::Plan(input_, options_, random_.Fork(kSyllabus)));
-    corpus_ = MakeCorpus(std::move(input_.graphs), random_.Fork(kSplit));
-    NoteData();
-    for (const std::string& note : syllabus.Apply(corpus_)) Note("%s", note);
     std::optional<BaseModel> base;
     if (!input_.base_checkpoint.empty()) {
       GK_ASSIGN_OR_RETURN(base, ReadBaseModel(input_.base_checkpoint, options_));
     }
+    GK_RETURN_IF_ERROR(SettleAttributes(base));
+    GK_ASSIGN_OR_RETURN(const Syllabus syllabus,
+                        Syllabus::Plan(input_, options_, random_.Fork(kSyllabus)));
+    GK_ASSIGN_OR_RETURN(
+        corpus_, MakeCorpus(std::move(input_.graphs), model_.attributes(), random_.Fork(kSplit)));
+    NoteData();
+    for (const std::string& note : syllabus.Apply(corpus_)) Note("%s", note);
     GK_RETURN_IF_ERROR(SettleOptions(base.has_value()));
 
-    std::unique_ptr<FusedNetwork> network = NewFusedNetwork(DesignOf(options_));
+    const Design design = DesignOf(model_);
+    std::unique_ptr<FusedNetwork> network = NewFusedNetwork(design);
     network->parameters().Randomize(random_.Fork(kWeights));
     if (base) GK_RETURN_IF_ERROR(network->parameters().Import(base->parameters));
-    trainer_ = std::make_unique<Trainer>(corpus_, DesignOf(options_), RuleOf(options_),
-                                         std::move(network), random_.Fork(kTraining), team_);
+    trainer_ = std::make_unique<Trainer>(corpus_, design, RuleOf(options_), std::move(network),
+                                         random_.Fork(kTraining), team_);
 
     std::vector<uint64_t> hashes = base ? base->known.hashes() : std::vector<uint64_t>();
     hashes.insert(hashes.end(), syllabus.hashes().begin(), syllabus.hashes().end());
@@ -86,7 +91,7 @@ class GraphRnnLearner final : public Learner {
   absl::StatusOr<std::string> Export(v1::Manifest manifest) override {
     *manifest.mutable_data() = input_.data;
     manifest.mutable_notes()->Assign(notes_.begin(), notes_.end());
-    *manifest.mutable_graphrnn()->mutable_options() = options_;
+    *manifest.mutable_graphrnn() = model_;
     const bool is_preview = manifest.history().rbegin()->fraction_done() < 1;
     GK_ASSIGN_OR_RETURN(CheckpointParts parts,
                         FinishModel(std::move(manifest), trainer_->optimizer().best(), corpus_,
@@ -107,10 +112,22 @@ class GraphRnnLearner final : public Learner {
       Note("left out %d self-loops, which GraphRNN can't make", data.self_loops());
     }
     if (data.repeated_edges() > 0) Note("merged %d repeated edges", data.repeated_edges());
-    if (data.directed()) Note("ignored the direction of edges, as asked");
-    if (const std::string extras = ListExtras(data); !extras.empty()) {
-      Note("ignored %s, as asked", extras);
+    if (const std::string ignored = ListIgnored(options_, data); !ignored.empty()) {
+      Note("ignored %s, as asked", ignored);
     }
+    if (const std::string learned = DescribeSchema(model_.attributes()); !learned.empty()) {
+      Note("learning %s", learned);
+    }
+  }
+
+  absl::Status SettleAttributes(const std::optional<BaseModel>& base) {
+    if (!base) {
+      GK_ASSIGN_OR_RETURN(*model_.mutable_attributes(), LearnSchema(input_.graphs, options_));
+      return absl::OkStatus();
+    }
+    *model_.mutable_attributes() = base->attributes;
+    GK_RETURN_IF_ERROR(CheckOptions(options_));  // Now that the head is known.
+    return CheckMatchesBase(options_, input_.data, base->attributes);
   }
 
   absl::Status SettleOptions(bool fine_tuning) {
@@ -119,6 +136,7 @@ class GraphRnnLearner final : public Learner {
     if (options_.learning_rate() == 0) {
       options_.set_learning_rate((windowed ? 0.003F : 0.008F) / (fine_tuning ? 2.0F : 1.0F));
     }
+    if (!windowed && !options_.has_completion_share()) options_.set_completion_share(0.1F);
     if (options_.children() == v1::CHILD_RULE_UNSPECIFIED) {
       options_.set_children(v1::CHILD_RULE_CHAINED);
     }
@@ -140,7 +158,8 @@ class GraphRnnLearner final : public Learner {
 
   TrainingInput& input_;
   TrainingHost& host_;
-  v1::GraphRnnOptions options_;
+  v1::GraphRnnManifest model_;
+  v1::GraphRnnOptions& options_;  // The model's.
   Random random_;
   Corpus corpus_;
   Team team_;

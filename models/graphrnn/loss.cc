@@ -1,6 +1,7 @@
 #include "models/graphrnn/loss.h"
 
 #include <cmath>
+#include <functional>
 #include <span>
 
 #include "models/graph/status_macros.h"
@@ -15,19 +16,39 @@ float Flushed(double gradient) {
   return std::abs(gradient) < 1e-12 ? 0 : static_cast<float>(gradient);
 }
 
-double StepLoss(std::span<const Transcript::Step> steps, const Value& logits) {
+// The loss of a choice whose logits are those of `row` from the column `first` on.
+double ChoiceLoss(const Softmax& probabilities, int choice, const Value& logits, int row,
+                  int first) {
+  for (int c = 0; logits.gradient.data && c < probabilities.count(); ++c) {
+    logits.gradient[row][first + c] = Flushed(probabilities[c] - (c == choice));
+  }
+  return -std::log(probabilities[choice]);
+}
+
+// The same, for one of `count` classes that are all allowed.
+double ClassLoss(int count, int choice, const Value& logits, int row, int first) {
+  if (count == 0) return 0;
+  const auto logit = [&](int c) { return logits.data[row][first + c]; };
+  return ChoiceLoss(Softmax(count, logit, AllAllowed()), choice, logits, row, first);
+}
+
+double StepLoss(const Design& design, std::span<const Transcript::Step> steps,
+                const Value& logits) {
   double loss = 0;
   for (int i = 0; i < logits.rows; ++i) {
-    const auto probabilities = StepProbabilities(logits.data[i], steps[i].offer);
-    loss -= std::log(probabilities[steps[i].choice]);
-    for (int c = 0; logits.gradient.data && c < kStepChoices; ++c) {
-      logits.gradient[i][c] = Flushed(probabilities[c] - (c == steps[i].choice));
-    }
+    const Transcript::Step& step = steps[i];
+    const Softmax probabilities(
+        kStepChoices, [&](int c) { return StepLogit(logits.data[i], step.offer, c); },
+        [&](int c) { return step.offer.allowed & Only(c); });
+    loss += ChoiceLoss(probabilities, step.choice, logits, i, 0);
+    if (step.choice == kEnd) continue;
+    loss += ClassLoss(design.node_labels, step.label, logits, i, design.LabelLogits(step.choice));
   }
   return loss;
 }
 
-double LinkLoss(std::span<const Transcript::Link> links, const Value& logits) {
+double LinkLoss(const Design& design, std::span<const Transcript::Link> links,
+                const Value& logits) {
   double loss = 0;
   for (int i = 0; i < logits.rows; ++i) {
     const float sign = links[i].choice == kLink ? -1 : 1;
@@ -38,6 +59,39 @@ double LinkLoss(std::span<const Transcript::Link> links, const Value& logits) {
     if (logits.gradient.data) {
       *logits.gradient[i] = Flushed(sign * links[i].weight * (wrong > 0 ? 1 : small) / (1 + small));
     }
+    if (links[i].choice == kLink) loss += ClassLoss(design.edge_kinds, links[i].kind, logits, i, 1);
+  }
+  return loss;
+}
+
+double BinLoss(std::span<const Transcript::Bin> bins, const Value& logits) {
+  double loss = 0;
+  for (int i = 0; i < logits.rows; ++i) {
+    const FeatureOffer& offer = bins[i].offer;
+    const auto logit = [&](int bin) { return offer.Logit(logits.data[i], bin); };
+    loss += ChoiceLoss(Softmax(offer.bins, logit, AllAllowed()), bins[i].choice, logits, i, 0);
+    for (int bin = 0; logits.gradient.data && bin < offer.bins; ++bin) {
+      logits.gradient[i][offer.OffsetLogit(bin)] += logits.gradient[i][bin];
+    }
+  }
+  return loss;
+}
+
+// The loss of the choices that follow each step: `runs` cuts them, and each has `each` tokens. A
+// few steps' worth at a time go forward and straight back, while they are in the cache.
+absl::StatusOr<double> LossInRuns(Tape& tape, Runs runs, std::span<const Token> tokens, size_t each,
+                                  const Value& rows, auto forward, auto loss_from) {
+  constexpr int kAtOnce = 512;
+  double loss = 0;
+  for (int first = 0, end = 0; runs.start(first) < runs.total(); first = end) {
+    const int start = runs.start(first);
+    while (end < runs.count() && runs.start(end) < start + kAtOnce) ++end;
+    const Tape::Mark before = tape.mark();
+    GK_ASSIGN_OR_RETURN(const Value logits,
+                        forward(tape, tokens.subspan(start * each),
+                                runs.Subrange(first, end - first), rows.Rows(first, end - first)));
+    loss += loss_from(start, logits);
+    tape.Unwind(before);
   }
   return loss;
 }
@@ -50,26 +104,23 @@ absl::StatusOr<double> Loss(const Network& network, const Design& design,
   GK_ASSIGN_OR_RETURN(const Network::StepOutput steps,
                       network.Step(tape, transcript.step_tokens, Runs(transcript.step_token_bounds),
                                    Runs(transcript.step_bounds), state));
-  double loss = StepLoss(transcript.steps, steps.logits);
-
-  // A few rows at a time go forward and straight back, while they are in the cache.
-  constexpr int kLinksAtOnce = 512;
-  const Runs rows(transcript.link_bounds);
-  const int tokens_each = LinkShape(design).count;
-  for (int first = 0, end = 0; rows.start(first) < rows.total(); first = end) {
-    const int start = rows.start(first);
-    while (end < rows.count() && rows.start(end) < start + kLinksAtOnce) ++end;
-    const Tape::Mark before_links = tape.mark();
-    GK_ASSIGN_OR_RETURN(
-        const Value logits,
-        network.Link(tape,
-                     std::span(transcript.link_tokens).subspan(size_t{1} * start * tokens_each),
-                     rows.Subrange(first, end - first), steps.rows.Rows(first, end - first)));
-    loss += LinkLoss(std::span(transcript.links).subspan(start), logits);
-    tape.Unwind(before_links);
-  }
+  const double step_loss = StepLoss(design, transcript.steps, steps.logits);
+  GK_ASSIGN_OR_RETURN(
+      const double link_loss,
+      LossInRuns(tape, Runs(transcript.link_bounds), transcript.link_tokens,
+                 LinkShape(design).count, steps.rows, std::bind_front(&Network::Link, &network),
+                 [&](int start, const Value& logits) {
+                   return LinkLoss(design, std::span(transcript.links).subspan(start), logits);
+                 }));
+  GK_ASSIGN_OR_RETURN(
+      const double bin_loss,
+      LossInRuns(tape, Runs(transcript.bin_bounds), transcript.feature_tokens,
+                 design.columns > 0 ? FeatureShape(design).count : 0, steps.rows,
+                 std::bind_front(&Network::Bins, &network), [&](int start, const Value& logits) {
+                   return BinLoss(std::span(transcript.bins).subspan(start), logits);
+                 }));
   tape.Unwind(before_steps);
-  return loss;
+  return step_loss + link_loss + bin_loss;
 }
 
 }  // namespace graphkiln::graphrnn

@@ -19,8 +19,8 @@ namespace graphkiln::graphrnn {
 class Network {
  public:
   struct StepOutput {
-    Value logits;  // The first kStepChoices columns.
-    Value rows;    // All that Link needs to know of each step.
+    Value logits;  // The first Design::step_logits columns.
+    Value rows;    // All that Link and Bins need to know of each step.
   };
 
   virtual ~Network() = default;
@@ -33,10 +33,16 @@ class Network {
   virtual absl::StatusOr<StepOutput> Step(Tape& tape, std::span<const Token> tokens, Runs steps,
                                           Runs graphs, const Value& state) const = 0;
 
-  // Gives each candidate's log-odds of a link, in the first column. `runs` cuts the candidates into
-  // a run for each of `rows`. Where links recur, `rows` is brought up to date.
+  // Gives each candidate's Design::link_logits. `runs` cuts the candidates into a run for each of
+  // `rows`. Where links recur, `rows` is brought up to date.
   virtual absl::StatusOr<Value> Link(Tape& tape, std::span<const Token> tokens, Runs runs,
                                      const Value& rows) const = 0;
+
+  // Likewise gives kFeatureLogits for each feature that is to be chosen, if the design has any.
+  virtual absl::StatusOr<Value> Bins(Tape& /*tape*/, std::span<const Token> /*tokens*/,
+                                     Runs /*runs*/, const Value& /*rows*/) const {
+    return absl::UnimplementedError("this network makes no features");
+  }
 };
 
 // One of the built-in networks, on the fused layers. It can be trained.
@@ -52,11 +58,11 @@ class FusedNetwork : public Network {
 };
 
 // Their weights are all 0.
-std::unique_ptr<FusedNetwork> NewFrontierNetwork();
+std::unique_ptr<FusedNetwork> NewFrontierNetwork(const Design& design = {});
 std::unique_ptr<FusedNetwork> NewPaperNetwork(const Design& design);
 
 inline std::unique_ptr<FusedNetwork> NewFusedNetwork(const Design& design) {
-  return design.head == Head::kFrontier ? NewFrontierNetwork() : NewPaperNetwork(design);
+  return design.windowed() ? NewPaperNetwork(design) : NewFrontierNetwork(design);
 }
 
 }  // namespace graphkiln::graphrnn

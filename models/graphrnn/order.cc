@@ -22,8 +22,13 @@ class Search {
     order_.positions.assign(graph.node_count(), kUnplaced);
   }
 
-  Order Run() && {
+  Order Run(std::span<const int> given = {}) && {
+    for (const int node : given) Place(node);
+    order_.given = static_cast<int>(given.size());
+    Spread(0);
     std::vector<std::vector<int>> components = ConnectedComponents(graph_);
+    std::erase_if(components,
+                  [&](const auto& nodes) { return order_.positions[nodes[0]] != kUnplaced; });
     TakeByRank(components, std::ranges::size, [&](std::vector<int>& nodes) {
       Visit(nodes);
       return false;
@@ -63,8 +68,12 @@ class Search {
   }
 
   void Visit(std::vector<int>& component) {
-    size_t head = order_.nodes.size();
+    const size_t root = order_.nodes.size();
     Place(TakeOneOfLast(component, GatherBest(component, [&](int v) { return StartRank(v); })));
+    Spread(root);
+  }
+
+  void Spread(size_t head) {
     for (; head < order_.nodes.size(); ++head) {
       for (const int neighbor : graph_.neighbors(order_.nodes[head])) {
         if (order_.positions[neighbor] == kUnplaced) children_.push_back(neighbor);
@@ -105,7 +114,53 @@ class Search {
   std::vector<int> children_;
 };
 
+// Some nodes, but not all, grown at random from a seed. One part in four also jumps to new seeds.
+std::vector<int> DrawPart(const Adjacency& graph, Random& random) {
+  const int nodes = graph.node_count();
+  const int size = 1 + static_cast<int>((nodes - 1) * std::pow(random.Uniform(), 2));
+  const double jump = random.Below(4) == 0 ? 2.0 / (size + 2) : 0;
+  std::vector<int> part;
+  std::vector<int> border;
+  std::vector<bool> taken(nodes);
+  while (std::ssize(part) < size) {
+    if (border.empty() || random.Uniform() < jump) {
+      border.push_back(random.Below(nodes));
+    } else {
+      std::swap(border.back(), border[random.Below(static_cast<int>(border.size()))]);
+    }
+    const int node = border.back();
+    border.pop_back();
+    if (taken[node]) continue;
+    taken[node] = true;
+    part.push_back(node);
+    border.insert(border.end(), graph.neighbors(node).begin(), graph.neighbors(node).end());
+  }
+  return part;
+}
+
+// Its node i is nodes[i].
+Adjacency Induce(const Adjacency& graph, std::span<const int> nodes) {
+  std::vector<int> places(graph.node_count(), kUnplaced);
+  std::vector<uint32_t> ends;
+  for (int place = 0; const int node : nodes) {
+    for (const int neighbor : graph.neighbors(node)) {
+      if (places[neighbor] == kUnplaced) continue;
+      ends.push_back(place);
+      ends.push_back(places[neighbor]);
+    }
+    places[node] = place++;
+  }
+  return {static_cast<int>(nodes.size()), ends};
+}
+
 }  // namespace
+
+Order DrawCompletionOrder(const Adjacency& graph, OrderRule rule, Random& random) {
+  const std::vector<int> part = DrawPart(graph, random);
+  std::vector<int> given = DrawOrder(Induce(graph, part), rule, random).nodes;
+  for (int& node : given) node = part[node];
+  return Search(graph, rule, random).Run(given);
+}
 
 Order DrawOrder(const Adjacency& graph, OrderRule rule, Random& random) {
   return Search(graph, rule, random).Run();

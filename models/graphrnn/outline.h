@@ -1,4 +1,4 @@
-// A graph's size, density and clustering in coarse buckets.
+// A graph's size, density and clustering in coarse buckets, and its class.
 //
 // A sample draws the outline of a training graph before its first node, and the frontier network
 // sees at every step how the graph so far compares with it. That is guidance and no constraint, but
@@ -24,10 +24,17 @@ struct Outline {
   GK_HOST_DEVICE constexpr int fewest_nodes() const { return BucketStart<kSizeBits>(size); }
   GK_HOST_DEVICE constexpr int most_nodes() const { return BucketStart<kSizeBits>(size + 1) - 1; }
 
+  // How many nodes the network is told that there are.
+  GK_HOST_DEVICE constexpr int Paced(int nodes) const {
+    if (wanted_nodes == trained_nodes || nodes == 0) return nodes;
+    return static_cast<int>(std::max<int64_t>(1, int64_t{nodes} * trained_nodes / wanted_nodes));
+  }
+
   // Added to the logit of ending. Before any learning, it spreads the end evenly over the size's
   // bucket: a network would need many graphs to learn a choice that comes once in each.
-  GK_HOST_DEVICE float EndBias(int nodes) const {
+  GK_HOST_DEVICE float EndBias(int real_nodes) const {
     constexpr float kAllButCertain = 20;
+    const int nodes = Paced(real_nodes);
     if (size == 0) return 0;
     if (nodes < fewest_nodes()) return -kAllButCertain;
     if (nodes >= most_nodes()) return kAllButCertain;
@@ -39,6 +46,11 @@ struct Outline {
   int size = 0;        // 0 in the blank outline, which says nothing.
   int density = 0;     // From the mean degree.
   int clustering = 0;  // From the mean number of triangles on an edge.
+  int label = 0;       // 0 for none.
+  // For a size that training never saw, the network's count of nodes runs faster or slower, so that
+  // it reaches a size that it knows just as the graph reaches the one that is wanted.
+  int trained_nodes = 1;
+  int wanted_nodes = 1;
 
  private:
   // About 16 log2(1 + a / b).

@@ -1,10 +1,11 @@
 #include "models/graphrnn/recipe.h"
 
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "models/graphrnn/limits.h"
+#include "models/graphrnn/schema.h"
 
 namespace graphkiln::graphrnn {
 
@@ -21,29 +22,38 @@ absl::Status CheckOptions(const v1::GraphRnnOptions& options) {
         absl::StrFormat("graphrnn.window is %d, and the limit is %d; the frontier head needs none",
                         options.window(), kMaxWindow));
   }
-  const bool rate_is_sane = options.learning_rate() >= 0 && options.learning_rate() <= 1;
-  if (!rate_is_sane) {
+  for (const auto& [field, value] : {std::pair("learning_rate", options.learning_rate()),
+                                     std::pair("completion_share", options.completion_share())}) {
+    if (value >= 0 && value <= 1) continue;
+    return absl::InvalidArgumentError(
+        absl::StrFormat("graphrnn.%s is %g, but must be between 0 and 1", field, value));
+  }
+  if (options.completion_share() > 0 && HeadOf(options) != Head::kFrontier) {
     return absl::InvalidArgumentError(absl::StrFormat(
-        "graphrnn.learning_rate is %g, but must be between 0 and 1", options.learning_rate()));
+        "graphrnn.completion_share is %g, but only the frontier head can grow a given graph",
+        options.completion_share()));
   }
   return absl::OkStatus();
 }
 
-std::string ListExtras(const v1::DataSummary& data) {
-  std::vector<std::string_view> extras;
-  if (data.node_labels()) extras.emplace_back("node labels");
-  if (data.edge_labels()) extras.emplace_back("edge labels");
-  if (data.graph_labels()) extras.emplace_back("graph labels");
-  if (data.edge_weights()) extras.emplace_back("edge weights");
-  if (data.node_features()) extras.emplace_back("node features");
-  return absl::StrJoin(extras, ", ");
+Head HeadOf(const v1::GraphRnnOptions& options) {
+  if (options.head() == v1::HEAD_RNN) return Head::kRnn;
+  return options.head() == v1::HEAD_MLP ? Head::kMlp : Head::kFrontier;
 }
 
-Design DesignOf(const v1::GraphRnnOptions& options) {
-  const int window = static_cast<int>(options.window());
-  if (options.head() == v1::HEAD_RNN) return {Head::kRnn, window};
-  if (options.head() == v1::HEAD_MLP) return {Head::kMlp, window};
-  return {};
+Design DesignOf(const v1::GraphRnnManifest& model) {
+  const v1::AttributeSchema& schema = model.attributes();
+  const std::vector<EdgeKind> kinds = ListKinds(schema);
+  Design design{.head = HeadOf(model.options()),
+                .directed = schema.directed(),
+                .node_labels = schema.node_labels_size(),
+                .edge_kinds = static_cast<int>(kinds.size()),
+                .graph_labels = schema.graph_labels_size(),
+                .columns = schema.features_size()};
+  if (design.windowed()) design.window = static_cast<int>(model.options().window());
+  std::ranges::copy(kinds, design.kinds.begin());
+  std::ranges::transform(schema.features(), design.bins.begin(), &v1::FeatureBins::lows_size);
+  return design;
 }
 
 std::string HeadName(Head head) {

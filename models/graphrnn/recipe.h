@@ -5,9 +5,8 @@
 #include <string>
 
 #include "absl/status/status.h"
-#include "graphkiln/v1/dataset.pb.h"
 #include "graphkiln/v1/graphrnn.pb.h"
-#include "models/graphrnn/builder.h"
+#include "models/graphrnn/design.h"
 #include "models/graphrnn/order.h"
 
 namespace graphkiln::graphrnn {
@@ -15,15 +14,15 @@ namespace graphkiln::graphrnn {
 // Checks each field on its own. Those that are left out pass.
 absl::Status CheckOptions(const v1::GraphRnnOptions& options);
 
-// Names what the data has beyond its structure, which only `ignore_labels` lets training drop.
-std::string ListExtras(const v1::DataSummary& data);
+Head HeadOf(const v1::GraphRnnOptions& options);
 
-Design DesignOf(const v1::GraphRnnOptions& options);
+// Of its options and its attributes.
+Design DesignOf(const v1::GraphRnnManifest& model);
 
 // A rule that is left out is the random one.
 inline OrderRule RuleOf(const v1::GraphRnnOptions& options) {
   return {std::max(options.start(), v1::START_RULE_RANDOM),
-          std::max(options.children(), v1::CHILD_RULE_RANDOM)};
+          std::max(options.children(), v1::CHILD_RULE_RANDOM), options.completion_share()};
 }
 
 // "frontier", "rnn" or "mlp".

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/evaluation/planarity.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/tokens.h"
 
@@ -16,80 +17,105 @@ constexpr int kLongestLookahead = 64;
 
 constexpr int kLinksPerAdvance = 1024;
 
+// Whether the graph would still be planar if its newest node were linked to `node`.
+bool StaysPlanar(const GrowingGraph& graph, int node) {
+  std::vector<uint32_t> ends(2 * graph.edge_count() + 2, graph.newest());
+  for (int h = 0; h < 2 * graph.edge_count(); ++h) ends[h] = graph.half(h).to;
+  ends.back() = node;
+  return IsPlanar(Adjacency(graph.node_count(), ends));
+}
+
 // The inputs of one call to the network. Each thread keeps one, so that sampling doesn't allocate.
 class Batch {
  public:
   absl::Status TakeSteps(const Network& network, std::span<Sample* const> samples) {
-    if (!Select(samples, /*in_row=*/false)) return absl::OkStatus();
+    if (!Select(samples, Phase::kStep)) return absl::OkStatus();
     const Value state = tape_.NewValue(size(), network.state_width());
     Token* tokens = RoomFor(size() * StepShape(design()).count);
     for (int i = 0; i < size(); ++i) {
       Sample& sample = *members_[i];
       sample.state.resize(state.width);
       std::ranges::copy(sample.state, state.data[i]);
-      bounds_.push_back(bounds_.back() + WriteStepTokens(sample.builder, tokens + bounds_.back()));
+      bounds_.push_back(bounds_.back() +
+                        WriteStepTokens(sample.builder(), tokens + bounds_.back()));
     }
-    while (one_each_.size() < bounds_.size()) one_each_.push_back(one_each_.size());
-    GK_ASSIGN_OR_RETURN(
-        const Network::StepOutput output,
-        network.Step(tape_, tokens_, Runs(bounds_), Runs(one_each_).Subrange(0, size()), state));
+    GK_ASSIGN_OR_RETURN(const Network::StepOutput output,
+                        network.Step(tape_, tokens_, Runs(bounds_), OneEach(), state));
     for (int i = 0; i < size(); ++i) {
       Sample& sample = *members_[i];
       std::copy_n(state.data[i], state.width, sample.state.begin());
       sample.row.assign(output.rows.data[i], output.rows.data[i] + output.rows.width);
       sample.lookahead = kFirstLookahead;
-      Builder& builder = sample.builder;
-      builder.ApplyStep(sample.dice.ChooseStep(output.logits.data[i], builder.OfferStep()));
+      sample.chooser.ChooseStep(output.logits.data[i]);
     }
     return absl::OkStatus();
   }
 
-  // Returns how many candidates it scored.
+  // Returns how much work that was, counted in candidates.
   absl::StatusOr<int> ChooseLinks(const Network& network, std::span<Sample* const> samples) {
-    if (!Select(samples, /*in_row=*/true)) return 0;
+    if (!Select(samples, Phase::kLinks)) return 0;
     const bool recur = LinksRecur(design());
-    const int tokens_each = LinkShape(design()).count;
-    const Value rows = tape_.NewValue(size(), members_[0]->row.size());
-    Token* tokens = RoomFor(size() * kLongestLookahead * tokens_each);
-    for (int i = 0; i < size(); ++i) {
-      const Sample& sample = *members_[i];
-      const int count = recur ? 1 : std::min(sample.lookahead, sample.builder.candidates());
-      std::ranges::copy(sample.row, rows.data[i]);
-      WriteLinkTokens(sample.builder, 0, count, tokens + bounds_.back() * tokens_each);
+    const int each = LinkShape(design()).count;
+    const Value rows = GatherRows();
+    Token* tokens = RoomFor(size() * kLongestLookahead * each);
+    for (const Sample* sample : members_) {
+      const int count = recur ? 1 : std::min(sample->lookahead, sample->builder().candidates());
+      WriteLinkTokens(sample->builder(), 0, count, each, tokens + bounds_.back() * each);
       bounds_.push_back(bounds_.back() + count);
     }
     const Runs runs(bounds_);
     GK_ASSIGN_OR_RETURN(const Value logits, network.Link(tape_, tokens_, runs, rows));
+    int work = runs.total();
     for (int i = 0; i < size(); ++i) {
-      if (recur) std::copy_n(rows.data[i], rows.width, members_[i]->row.begin());
-      ChooseUpToFirstLink(*members_[i], logits.Rows(runs.start(i), runs.size(i)));
+      Sample& sample = *members_[i];
+      if (recur) std::copy_n(rows.data[i], rows.width, sample.row.begin());
+      const auto crosses = [&](int node) {
+        if (!sample.planar || !sample.chooser.Joined(node)) return false;
+        work += sample.builder().graph().node_count();
+        return !StaysPlanar(sample.builder().graph(), node);
+      };
+      const bool stopped = sample.chooser.ChooseLinks(logits.data[runs.start(i)], runs.size(i),
+                                                      logits.data.stride, crosses);
+      sample.lookahead = stopped ? kFirstLookahead
+                                 : std::min(sample.lookahead * kLookaheadGrowth, kLongestLookahead);
     }
-    return runs.total();
+    return work;
+  }
+
+  absl::Status ChooseFeatures(const Network& network, std::span<Sample* const> samples) {
+    while (Select(samples, Phase::kFeatures)) {
+      const int each = FeatureShape(design()).count;
+      Token* tokens = RoomFor(size() * each);
+      for (int i = 0; i < size(); ++i)
+        WriteFeatureTokens(members_[i]->builder(), tokens + i * each);
+      GK_ASSIGN_OR_RETURN(const Value logits,
+                          network.Bins(tape_, tokens_, OneEach(), GatherRows()));
+      for (int i = 0; i < size(); ++i) members_[i]->chooser.ChooseFeature(logits.data[i]);
+    }
+    return absl::OkStatus();
   }
 
  private:
-  static void ChooseUpToFirstLink(Sample& sample, const Value& logits) {
-    Builder& builder = sample.builder;
-    for (int ahead = 0; ahead < logits.rows; ++ahead) {
-      if (sample.dice.ChooseLink(*logits.data[ahead], builder.AllowedLinks(ahead)) == kLink) {
-        builder.Link(ahead);
-        sample.lookahead = kFirstLookahead;
-        return;
-      }
-    }
-    builder.Skip(logits.rows);
-    sample.lookahead = std::min(sample.lookahead * kLookaheadGrowth, kLongestLookahead);
-  }
-
   // Starts a new batch, and says whether anything is in it.
-  bool Select(std::span<Sample* const> samples, bool in_row) {
+  bool Select(std::span<Sample* const> samples, Phase phase) {
     tape_.Unwind();
     bounds_.assign(1, 0);
     members_.clear();
     for (Sample* sample : samples) {
-      if ((sample->builder.candidates() > 0) == in_row) members_.push_back(sample);
+      if (sample->builder().phase() == phase) members_.push_back(sample);
     }
     return !members_.empty();
+  }
+
+  Runs OneEach() {
+    while (one_each_.size() <= members_.size()) one_each_.push_back(one_each_.size());
+    return Runs(one_each_).Subrange(0, size());
+  }
+
+  Value GatherRows() {
+    const Value rows = tape_.NewValue(size(), members_[0]->row.size());
+    for (int i = 0; i < size(); ++i) std::ranges::copy(members_[i]->row, rows.data[i]);
+    return rows;
   }
 
   Token* RoomFor(size_t tokens) {
@@ -98,7 +124,7 @@ class Batch {
   }
 
   int size() const { return static_cast<int>(members_.size()); }
-  const Design& design() const { return members_[0]->builder.design(); }
+  const Design& design() const { return members_[0]->builder().design(); }
 
   Tape tape_;
   std::vector<Sample*> members_;
@@ -117,18 +143,7 @@ absl::Status AdvanceSamples(const Network& network, std::span<Sample* const> sam
     if (count == 0) break;
     scored += count;
   }
-  return absl::OkStatus();
-}
-
-Graph ToGraph(const Builder& builder) {
-  const GrowingGraph& built = builder.graph();
-  Graph graph;
-  graph.set_node_count(built.node_count());
-  graph.set_cut_short(builder.cut_short());
-  auto& ends = *graph.mutable_edges();
-  ends.Reserve(2 * built.edge_count());
-  for (int h = 0; h < 2 * built.edge_count(); ++h) ends.AddAlreadyReserved(built.half(h).to);
-  return graph;
+  return batch.ChooseFeatures(network, samples);
 }
 
 }  // namespace graphkiln::graphrnn

@@ -17,25 +17,33 @@ namespace graphkiln::graphrnn {
 namespace {
 
 // Why no sample could be this graph, or nothing.
-std::string FindObstacle(const Graph& graph, const v1::GraphRnnOptions& options) {
+std::string FindObstacle(const Graph& graph, const v1::GraphRnnManifest& model) {
   if (graph.node_count() == 0) return "the graph has no node, and every sample has one";
   if (graph.node_count() > kMaxGraphNodes || EdgeCount(graph) > kMaxGraphEdges) {
     return absl::StrFormat("the graph has %d nodes and %d edges, and the limits are %d and %d",
                            graph.node_count(), EdgeCount(graph), kMaxGraphNodes, kMaxGraphEdges);
   }
-  if (graph.directed() && !options.ignore_direction()) {
+  const bool directed = model.attributes().directed();
+  if (graph.directed() && !directed && !model.options().ignore_direction()) {
     return "the graph is directed, and the model makes undirected graphs";
+  }
+  if (directed && !graph.directed() && EdgeCount(graph) > 0) {
+    return "the graph is undirected, and the model makes directed graphs";
   }
   return "";
 }
 
 // Orders that differ by a symmetry of the graph give one adjacency matrix, and so the same choices.
-uint64_t HashMatrix(const Adjacency& graph, const Order& order) {
+uint64_t HashMatrix(const CodedGraph& graph, const Order& order) {
   uint64_t hash = 0;
   for (int node = 0; node < graph.node_count(); ++node) {
     const uint64_t row = order.positions[node];
+    uint64_t traits = Mix64(row) + graph.label(node);
+    for (const int bin : graph.bins(node)) traits = Mix64(traits) + bin;
+    hash += Mix64(traits);
     for (const int neighbor : graph.neighbors(node)) {
-      hash += Mix64(row * graph.node_count() + order.positions[neighbor]);
+      hash += Mix64(Mix64(~(row * graph.node_count() + order.positions[neighbor])) +
+                    graph.kind(node, neighbor));
     }
   }
   return hash;
@@ -43,7 +51,7 @@ uint64_t HashMatrix(const Adjacency& graph, const Order& order) {
 
 class Refusal final : public Scoring {
  public:
-  Refusal(const Graph& graph, const std::string& reason) {
+  Refusal(const Graph& graph, std::string_view reason) {
     score_.set_nodes(graph.node_count());
     score_.set_reason(reason);
   }
@@ -58,13 +66,13 @@ class Refusal final : public Scoring {
 
 class Estimate final : public Scoring {
  public:
-  Estimate(const Network& network, const v1::GraphRnnOptions& options, const OutlinePrior& prior,
-           const Graph& graph, int orders, uint64_t seed)
+  Estimate(const Network& network, const v1::GraphRnnManifest& model, const OutlinePrior& prior,
+           CodedGraph graph, int orders, uint64_t seed)
       : network_(network),
-        design_(DesignOf(options)),
-        rule_(RuleOf(options)),
-        graph_(graph),
-        outline_(prior.Nearest(OutlineOf(graph_))),
+        design_(DesignOf(model)),
+        rule_(RuleOf(model.options())),
+        graph_(std::move(graph)),
+        outline_(prior.Nearest(OutlineOf(graph_, graph_.graph_label()))),
         orders_(orders),
         random_(seed) {}
 
@@ -128,7 +136,7 @@ class Estimate final : public Scoring {
   const Network& network_;
   Design design_;
   OrderRule rule_;
-  Adjacency graph_;
+  CodedGraph graph_;
   OutlinePrior::Choice outline_;
   int orders_;
   Random random_;
@@ -142,13 +150,18 @@ class Estimate final : public Scoring {
 
 }  // namespace
 
-std::unique_ptr<Scoring> StartScoring(const Network& network, const v1::GraphRnnOptions& options,
+std::unique_ptr<Scoring> StartScoring(const Network& network, const v1::GraphRnnManifest& model,
                                       const OutlinePrior& prior, const Graph& graph, int orders,
                                       uint64_t seed) {
-  if (const std::string obstacle = FindObstacle(graph, options); !obstacle.empty()) {
+  if (const std::string obstacle = FindObstacle(graph, model); !obstacle.empty()) {
     return std::make_unique<Refusal>(graph, obstacle);
   }
-  return std::make_unique<Estimate>(network, options, prior, graph, orders, seed);
+  absl::StatusOr<CodedGraph> coded = CodedGraph::Encode(graph, model.attributes());
+  if (!coded.ok()) return std::make_unique<Refusal>(graph, coded.status().message());
+  if (coded->graph_label() != 0 && !prior.HasLabel(coded->graph_label())) {
+    return std::make_unique<Refusal>(graph, "this version was trained on no graph of its class");
+  }
+  return std::make_unique<Estimate>(network, model, prior, *std::move(coded), orders, seed);
 }
 
 }  // namespace graphkiln::graphrnn

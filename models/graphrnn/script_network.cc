@@ -77,7 +77,7 @@ class ScriptNetwork final : public Network {
 
   absl::StatusOr<StepOutput> Step(Tape& tape, std::span<const Token> tokens, Runs steps,
                                   Runs graphs, const Value& state) const override {
-    const StepOutput output{tape.NewZeros(steps.count(), kStepChoices),
+    const StepOutput output{tape.NewZeros(steps.count(), design_.step_logits()),
                             tape.NewZeros(steps.count(), row_width_)};
     GK_RETURN_IF_ERROR(ForEachBlock(graphs, true, [&](const Block& block) -> absl::Status {
       std::vector<int64_t> bags;
@@ -99,8 +99,25 @@ class ScriptNetwork final : public Network {
 
   absl::StatusOr<Value> Link(Tape& tape, std::span<const Token> tokens, Runs runs,
                              const Value& rows) const override {
-    const Value logits = tape.NewZeros(runs.total(), 1);
-    const int each = LinkShape(design_).count;
+    return CallInRuns("link", LinkShape(design_).count, {design_.link_logits(), row_width_}, tape,
+                      tokens, runs, rows);
+  }
+
+  absl::StatusOr<Value> Bins(Tape& tape, std::span<const Token> tokens, Runs runs,
+                             const Value& rows) const override {
+    return CallInRuns("feature", FeatureShape(design_).count, {kFeatureLogits}, tape, tokens, runs,
+                      rows);
+  }
+
+ private:
+  using Outputs = absl::StatusOr<std::vector<Array<float>>>;
+
+  // Calls a method on groups of `each` tokens, and the row of the run that each group is in.
+  absl::StatusOr<Value> CallInRuns(const std::string& method, int each,
+                                   const std::vector<int>& widths, Tape& tape,
+                                   std::span<const Token> tokens, Runs runs,
+                                   const Value& rows) const {
+    const Value logits = tape.NewZeros(runs.total(), widths[0]);
     const bool recur = LinksRecur(design_);
     GK_RETURN_IF_ERROR(ForEachBlock(runs, recur, [&](const Block& block) -> absl::Status {
       Array<int64_t> groups{{kBlock, each}, std::vector<int64_t>(kBlock * each)};
@@ -109,7 +126,7 @@ class ScriptNetwork final : public Network {
       }
       GK_ASSIGN_OR_RETURN(
           const auto outputs,
-          Call("link", {groups, Gather(rows, block.sequences, row_width_)}, {1, row_width_}));
+          Call(method, {groups, Gather(rows, block.sequences, row_width_)}, widths));
       Scatter(outputs[0], block.items, logits);
       if (recur) Scatter(outputs[1], block.sequences, rows);
       return absl::OkStatus();
@@ -117,13 +134,10 @@ class ScriptNetwork final : public Network {
     return logits;
   }
 
- private:
-  using Outputs = absl::StatusOr<std::vector<Array<float>>>;
-
   Outputs CallStep(std::vector<int64_t> tokens, std::vector<int64_t> offsets,
                    const Array<float>& state) const {
     // Padding looks like a real step, for modules that count on the number of tokens.
-    const int padding = design_.head == Head::kFrontier ? kFrontierStep.count : 1;
+    const int padding = design_.windowed() ? 1 : StepShape(design_).count;
     while (offsets.size() < kBlock) {
       offsets.push_back(std::ssize(tokens));
       tokens.resize(tokens.size() + padding);
@@ -131,7 +145,7 @@ class ScriptNetwork final : public Network {
     return Call(
         "step",
         {Array<int64_t>{{std::ssize(tokens)}, tokens}, Array<int64_t>{{kBlock}, offsets}, state},
-        {kStepChoices, row_width_, state_width_});
+        {design_.step_logits(), row_width_, state_width_});
   }
 
   // Checks that the method returns a matrix of each of these widths.

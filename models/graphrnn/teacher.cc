@@ -16,14 +16,18 @@ int Thinning::Weigh(bool related, int peers) {
   return weight;
 }
 
-Teacher::Teacher(const Adjacency& graph, Order order, const Design& design, const Outline& outline,
+Teacher::Teacher(const CodedGraph& graph, Order order, const Design& design, const Outline& outline,
                  Thinning thinning)
     : graph_(graph),
       order_(std::move(order)),
       thinning_(LinksRecur(design) ? Thinning() : thinning),
-      workspace_(graph.node_count(), graph.edge_count()),
+      workspace_(design, graph.node_count(), (design.directed ? 2 : 1) * graph.edge_count()),
       builder_(design, outline, workspace_.storage()),
-      wanted_by_(graph.node_count(), kNone) {}
+      step_tokens_(StepShape(design).count),
+      link_tokens_(LinkShape(design).count),
+      wanted_by_(graph.node_count(), kNone) {
+  graph.Give(order_, builder_);
+}
 
 void Teacher::TeachAll(Transcript& transcript) {
   while (!done()) TeachStep(transcript);
@@ -33,15 +37,18 @@ void Teacher::TeachAll(Transcript& transcript) {
 void Teacher::TeachStep(Transcript& transcript) {
   std::vector<Token>& tokens = transcript.step_tokens;
   const size_t start = tokens.size();
-  tokens.resize(start + StepShape(builder_.design()).count);
+  tokens.resize(start + step_tokens_);
   tokens.resize(start + WriteStepTokens(builder_, &tokens[start]));
   transcript.step_token_bounds.push_back(static_cast<int>(tokens.size()));
 
   const StepChoice choice = PrepareStep();
-  transcript.steps.push_back({choice, builder_.OfferStep()});
-  builder_.ApplyStep(choice);
+  const int label = choice == kEnd ? 0 : graph_.label(order_.nodes[builder_.graph().node_count()]);
+  transcript.steps.push_back({choice, builder_.OfferStep(), label});
+  builder_.ApplyStep(choice, label);
   TeachRow(transcript);
   transcript.link_bounds.push_back(static_cast<int>(transcript.links.size()));
+  TeachFeatures(transcript);
+  transcript.bin_bounds.push_back(static_cast<int>(transcript.bins.size()));
 }
 
 StepChoice Teacher::PrepareStep() {
@@ -59,23 +66,38 @@ StepChoice Teacher::PrepareStep() {
 void Teacher::TeachRow(Transcript& transcript) {
   const int row = builder_.graph().newest();
   const int width = builder_.candidates();
-  const int tokens_each = LinkShape(builder_.design()).count;
-  const auto append = [&](int ahead, LinkChoice choice, int weight) {
-    if (weight == 0 || builder_.AllowedLinks(ahead) == Only(choice)) return;
+  const bool has_kinds = builder_.design().edge_kinds > 0;
+  const auto append = [&](int ahead, LinkChoice choice, int kind, int weight) {
     std::vector<Token>& tokens = transcript.link_tokens;
-    tokens.resize(tokens.size() + tokens_each);
-    WriteLinkTokens(builder_, ahead, 1, &tokens[tokens.size() - tokens_each]);
-    transcript.links.push_back({choice, static_cast<float>(weight)});
+    tokens.resize(tokens.size() + link_tokens_);
+    WriteLinkTokens(builder_, ahead, 1, link_tokens_, &tokens[tokens.size() - link_tokens_]);
+    transcript.links.push_back({choice, static_cast<uint8_t>(kind), static_cast<float>(weight)});
   };
   for (int ahead = 0; builder_.candidates() > 0;) {
     if (ahead == builder_.candidates()) {
       builder_.Skip(ahead);
     } else if (const int candidate = builder_.Candidate(ahead); wanted_by_[candidate] == row) {
-      append(ahead, kLink, 1);
-      builder_.Link(std::exchange(ahead, 0));
+      const int kind = has_kinds ? graph_.kind(order_.nodes[row], order_.nodes[candidate]) : 0;
+      const bool optional = builder_.MaySkip(ahead);
+      if (optional || has_kinds) append(ahead, kLink, kind, optional ? 1 : 0);
+      builder_.Link(std::exchange(ahead, 0), kind);
     } else {
-      append(ahead++, kSkip, WeighSkip(candidate, width));
+      if (const int weight = WeighSkip(candidate, width); weight > 0)
+        append(ahead, kSkip, 0, weight);
+      ++ahead;
     }
+  }
+}
+
+void Teacher::TeachFeatures(Transcript& transcript) {
+  if (builder_.phase() != Phase::kFeatures) return;
+  const int each = FeatureShape(builder_.design()).count;
+  std::vector<Token>& tokens = transcript.feature_tokens;
+  for (const int bin : graph_.bins(order_.nodes[builder_.graph().newest()])) {
+    tokens.resize(tokens.size() + each);
+    WriteFeatureTokens(builder_, &tokens[tokens.size() - each]);
+    transcript.bins.push_back({bin, OfferFeature(builder_, builder_.column())});
+    builder_.SetBin(bin);
   }
 }
 

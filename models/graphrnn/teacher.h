@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "models/graph/adjacency.h"
 #include "models/graphrnn/builder.h"
+#include "models/graphrnn/coded_graph.h"
 #include "models/graphrnn/order.h"
 #include "models/graphrnn/transcript.h"
 #include "models/graphrnn/workspace.h"
@@ -32,13 +32,14 @@ class Thinning {
 class Teacher {
  public:
   // `graph` must outlive this, and the order must fit the design's window.
-  Teacher(const Adjacency& graph, Order order, const Design& design, const Outline& outline,
+  Teacher(const CodedGraph& graph, Order order, const Design& design, const Outline& outline,
           Thinning thinning = {});
 
   const Builder& builder() const { return builder_; }
   bool done() const { return builder_.done(); }
 
-  // Appends the next step and its row. A link that was forced teaches nothing, and is left out.
+  // Appends the next step, its row and its features. A link that leaves nothing to choose teaches
+  // nothing, and is left out.
   void TeachStep(Transcript& transcript);
 
   // Appends the rest of the graph, and ends its run.
@@ -47,13 +48,16 @@ class Teacher {
  private:
   StepChoice PrepareStep();
   void TeachRow(Transcript& transcript);
+  void TeachFeatures(Transcript& transcript);
   int WeighSkip(int candidate, int width);
 
-  const Adjacency& graph_;
+  const CodedGraph& graph_;
   Order order_;
   Thinning thinning_;
   Workspace workspace_;
   Builder builder_;
+  int step_tokens_;
+  int link_tokens_;
   std::vector<int> wanted_by_;  // By position: the last row that has an edge to it.
 };
 

@@ -4,7 +4,9 @@
 // choice, and `mlp` only how far back the candidate is.
 #pragma once
 
+#include "models/graphrnn/attribute_tokens.h"
 #include "models/graphrnn/builder.h"
+#include "models/graphrnn/feature_tokens.h"
 #include "models/graphrnn/frontier_tokens.h"
 
 namespace graphkiln::graphrnn {
@@ -15,13 +17,13 @@ enum RnnLinkToken : Token { kRowStart, kAfterSkip, kAfterLink, kRnnLinkTokens };
 
 // For a step, `count` is the most that there can be.
 GK_HOST_DEVICE constexpr TokenShape StepShape(const Design& design) {
-  if (design.head == Head::kFrontier) return kFrontierStep;
-  return {design.window + 1, kFirstDistance + design.window};
+  if (design.windowed()) return {design.window + 1, kFirstDistance + design.window};
+  return MeasureTokens([&](TokenWriter& out) { PutStepTraits(design, {}, out); }, kFrontierStep);
 }
 
 GK_HOST_DEVICE constexpr TokenShape LinkShape(const Design& design) {
-  if (design.head == Head::kFrontier) return kFrontierLink;
-  return {1, design.head == Head::kRnn ? kRnnLinkTokens : design.window};
+  if (design.windowed()) return {1, design.head == Head::kRnn ? kRnnLinkTokens : design.window};
+  return MeasureTokens([&](TokenWriter& out) { PutLinkTraits(design, {}, out); }, kFrontierLink);
 }
 
 // Whether the network carries a state along a row, and so must see every candidate in turn.
@@ -29,7 +31,10 @@ GK_HOST_DEVICE constexpr bool LinksRecur(const Design& design) { return design.h
 
 // Returns how many tokens it wrote.
 GK_HOST_DEVICE inline int WriteStepTokens(const Builder& builder, Token* tokens) {
-  if (builder.design().head == Head::kFrontier) return WriteFrontierStep(builder, tokens);
+  if (!builder.design().windowed()) {
+    const int count = WriteFrontierStep(builder, tokens);
+    return count + (builder.design().attributed() ? WriteStepTraits(builder, tokens + count) : 0);
+  }
   const GrowingGraph& graph = builder.graph();
   int count = 0;
   tokens[count++] = kAlways;
@@ -44,10 +49,14 @@ GK_HOST_DEVICE inline int WriteStepTokens(const Builder& builder, Token* tokens)
 }
 
 // Writes the tokens of `count` candidates from `ahead` on, as if all before each were skipped.
-GK_HOST_DEVICE inline void WriteLinkTokens(const Builder& builder, int ahead, int count,
+// `each` is the count of the design's LinkShape.
+GK_HOST_DEVICE inline void WriteLinkTokens(const Builder& builder, int ahead, int count, int each,
                                            Token* tokens) {
-  if (builder.design().head == Head::kFrontier) {
-    WriteFrontierLinks(builder, ahead, count, tokens);
+  if (!builder.design().windowed()) {
+    WriteFrontierLinks(builder, ahead, count, each, tokens);
+    if (each > kFrontierLink.count) {
+      WriteLinkTraits(builder, ahead, count, each, tokens + kFrontierLink.count);
+    }
     return;
   }
   const GrowingGraph& graph = builder.graph();

@@ -121,7 +121,10 @@ absl::StatusOr<Trainer::Totals> Trainer::Study(Desk& desk, bool training) const 
     int graphs = 0;
     for (int64_t cost = 0; lesson != desk.lessons.end() && cost < kCostAtOnce; ++lesson, ++graphs) {
       const Example& example = *lesson->example;
-      Order order = DrawFittingOrder(example, rule_, design_.window, lesson->random);
+      const bool completes = training && rule_.completion_share > 0 &&
+                             lesson->random.Uniform() < rule_.completion_share;
+      Order order = completes ? DrawCompletionOrder(example.graph, rule_, lesson->random)
+                              : DrawFittingOrder(example, rule_, design_.window, lesson->random);
       totals.order_entropy -= order.log_probability;
       totals.nodes += example.graph.node_count();
       cost += example.cost();

@@ -4,6 +4,7 @@
 
 #include "models/graphrnn/buckets.h"
 #include "models/graphrnn/builder.h"
+#include "models/graphrnn/feature_tokens.h"
 
 namespace graphkiln::graphrnn {
 
@@ -13,10 +14,16 @@ struct Transcript {
   struct Step {
     StepChoice choice;
     StepOffer offer;
+    int label;
   };
   struct Link {
     LinkChoice choice;
-    float weight;  // How many candidates this one stands for.
+    uint8_t kind;
+    float weight;  // How many candidates this one stands for. 0 if only its kind was a choice.
+  };
+  struct Bin {
+    int choice;
+    FeatureOffer offer;
   };
 
   std::vector<Step> steps;
@@ -29,6 +36,10 @@ struct Transcript {
   std::vector<int> link_bounds{0};  // A run for each step.
   std::vector<Token> link_tokens;   // The same number for each link.
 
+  std::vector<Bin> bins;
+  std::vector<int> bin_bounds{0};     // A run for each step.
+  std::vector<Token> feature_tokens;  // The same number for each bin.
+
   // Closes the current graph's run of steps.
   void EndRun() { step_bounds.push_back(static_cast<int>(steps.size())); }
 
@@ -38,7 +49,9 @@ struct Transcript {
     step_tokens.clear();
     links.clear();
     link_tokens.clear();
-    step_bounds = step_token_bounds = link_bounds = {0};
+    bins.clear();
+    feature_tokens.clear();
+    step_bounds = step_token_bounds = link_bounds = bin_bounds = {0};
   }
 };
 

@@ -1,5 +1,6 @@
 graphkiln_test(graphrnn_test
-  SOURCES builder_test.cc calibration_test.cc generator_test.cc learner_test.cc network_test.cc
+  SOURCES attributes_test.cc constraints_test.cc
+    builder_test.cc calibration_test.cc generator_test.cc learner_test.cc network_test.cc
     support.cc
   DEPS graphkiln::families)
 graphkiln_test(goals_test

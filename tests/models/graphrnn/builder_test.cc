@@ -8,8 +8,8 @@
 #include "models/graph/isomorphism.h"
 #include "models/graph/triangles.h"
 #include "models/graphrnn/corpus.h"
+#include "models/graphrnn/decode.h"
 #include "models/graphrnn/outline_prior.h"
-#include "models/graphrnn/sampler.h"
 #include "models/graphrnn/teacher.h"
 #include "tests/models/graphrnn/support.h"
 #include "tests/support/graphs.h"
@@ -24,14 +24,14 @@ OrderRule RuleNumber(int number) {
 }
 
 // Builds a graph from a transcript's choices alone.
-Graph Decode(const Transcript& transcript, const Design& design) {
-  const Workspace workspace(100, 5000);
+Graph Replay(const Transcript& transcript, const Design& design) {
+  const Workspace workspace(design, 100, 5000);
   Builder builder(design, {}, workspace.storage());
   auto link = transcript.links.begin();
   for (const Transcript::Step& step : transcript.steps) {
     builder.ApplyStep(step.choice);
     while (builder.candidates() > 0) {
-      if (builder.AllowedLinks(0) == Only(kLink) || link++->choice == kLink) {
+      if (!builder.MaySkip(0) || link++->choice == kLink) {
         builder.Link(0);
       } else {
         builder.Skip(1);
@@ -39,7 +39,7 @@ Graph Decode(const Transcript& transcript, const Design& design) {
     }
   }
   EXPECT_TRUE(builder.done());
-  return ToGraph(builder);
+  return Decode(builder, {}, Random());
 }
 
 class EachHeadTest : public ::testing::TestWithParam<Design> {};
@@ -49,17 +49,18 @@ TEST_P(EachHeadTest, EncodingThenDecodingGivesAnIsomorphicGraph) {
   Random random(1);
   for (int trial = 0; trial < 450; ++trial) {
     // Most of these are so sparse that they fall apart, and have isolated nodes.
-    const Adjacency graph(RandomGraph(1 + random.Below(60), std::pow(random.Uniform(), 4), random));
+    const CodedGraph graph(
+        RandomGraph(1 + random.Below(60), std::pow(random.Uniform(), 4), random));
     Transcript transcript;
     Teacher(graph, DrawOrder(graph, RuleNumber(trial), random), GetParam(), {})
         .TeachAll(transcript);
-    ASSERT_TRUE(Isomorphic(Adjacency(Decode(transcript, GetParam())), graph)) << "trial " << trial;
+    ASSERT_TRUE(Isomorphic(Adjacency(Replay(transcript, GetParam())), graph)) << "trial " << trial;
   }
 }
 
 TEST(BuilderTest, CountsAgreeWithCountingAfresh) {
   Random random(2);
-  const Adjacency graph(RandomGraph(50, 0.2, random));
+  const CodedGraph graph(RandomGraph(50, 0.2, random));
   const Order order = DrawOrder(graph, {}, random);
   Teacher teacher(graph, order, {}, {});
   Transcript transcript;
@@ -83,22 +84,36 @@ TEST(BuilderTest, CountsAgreeWithCountingAfresh) {
 }
 
 TEST(BuilderTest, EveryNodeOfAGivenSubgraphStaysOpen) {
-  const Workspace workspace(10, 10);
+  const Workspace workspace({}, 10, 10);
   Builder builder({}, {}, workspace.storage());
-  for (const std::vector<int>& neighbors : std::vector<std::vector<int>>{{}, {0}, {1}, {1, 2}}) {
-    builder.AddGivenNode(neighbors.data(), static_cast<int>(neighbors.size()));
-  }
+  CodedGraph(MakeGraph(4, {{0, 1}, {1, 2}, {1, 3}, {2, 3}}))
+      .Give({.nodes = {0, 1, 2, 3}, .positions = {0, 1, 2, 3}, .given = 4}, builder);
   builder.ApplyStep(kContinue);
   EXPECT_EQ(builder.candidates(), 4);
   builder.Link(0);
   builder.Link(2);
-  EXPECT_EQ(Adjacency(ToGraph(builder)),
+  EXPECT_EQ(Adjacency(Decode(builder, {}, Random())),
             Adjacency(MakeGraph(5, {{0, 1}, {1, 2}, {1, 3}, {2, 3}, {0, 4}, {3, 4}})));
+}
+
+TEST(BuilderTest, ATeacherCompletesAnyPartOfAGraph) {
+  Random random(6);
+  for (int trial = 0; trial < 300; ++trial) {
+    const CodedGraph graph(
+        RandomGraph(2 + random.Below(40), std::pow(random.Uniform(), 3), random));
+    const Order order = DrawCompletionOrder(graph, RuleNumber(trial), random);
+    Teacher teacher(graph, order, {}, {});
+    Transcript transcript;
+    teacher.TeachAll(transcript);
+    ASSERT_TRUE(order.given > 0 && order.given < graph.node_count());
+    EXPECT_EQ(transcript.steps.size(), graph.node_count() - order.given + 1);
+    ASSERT_EQ(Adjacency(Decode(teacher.builder(), {}, Random(), order.nodes)), graph);
+  }
 }
 
 TEST(ThinningTest, KeepsFewSkipsAndTheirWeightsAddUpToAllOfThem) {
   Random random(3);
-  const Adjacency graph(RandomGraph(400, 0.01, random));
+  const CodedGraph graph(RandomGraph(400, 0.01, random));
   const Order order = DrawOrder(graph, {}, random);
   Transcript all;
   Transcript thinned;
@@ -128,7 +143,7 @@ TEST(OrderTest, EachOrderComesAsOftenAsItSays) {
 
 TEST(WindowTest, EveryOrderThatIsDrawnFits) {
   Random random(5);
-  Corpus corpus = MakeCorpus({GridGraph(6, 9), GridGraph(3, 3), CycleGraph(30)}, random);
+  Corpus corpus = *MakeCorpus({GridGraph(6, 9), GridGraph(3, 3), CycleGraph(30)}, {}, random);
   for (const int asked : {0, 8}) {
     ASSERT_OK_AND_ASSIGN(const int window, FitWindow(corpus, {}, asked, random));
     EXPECT_LE(window, 14);

@@ -31,7 +31,7 @@ class GeneratorTest : public ::testing::TestWithParam<Design> {
 
   // A sample's nodes are numbered in the order that they were made.
   double TeacherForcedProbability(const Graph& sample) const {
-    const Adjacency graph(sample);
+    const CodedGraph graph(sample);
     Order order{.nodes = std::vector<int>(graph.node_count())};
     std::iota(order.nodes.begin(), order.nodes.end(), 0);
     order.positions = order.nodes;
@@ -112,8 +112,9 @@ TEST_P(GeneratorTest, ASampleStopsAtALimitAndSaysSo) {
 }
 
 TEST_P(GeneratorTest, EvenAnUntrainedNetworkKeepsToTheSizeOfItsOutline) {
-  const Outline outline = OutlineOf(Adjacency(CycleGraph(66)));
-  RecordOutlines({outline}, *parts.manifest.mutable_graphrnn());
+  v1::Outline& outline = *parts.manifest.mutable_graphrnn()->add_outlines();
+  outline.set_size(OutlineOf(Adjacency(CycleGraph(66))).size);
+  outline.set_graphs(1);
   ASSERT_OK_AND_ASSIGN(const auto samples, SampleGraphs(*Load(parts), 200, 1));
   std::set<int> sizes;
   for (const Graph& graph : samples) sizes.insert(graph.node_count());

@@ -70,16 +70,19 @@ TEST_P(LearnerTest, RefusesWhatItCannotLearnUnlessToldToIgnoreIt) {
   Graph graph = MakeGraph(3, {{0, 1}, {0, 1}, {1, 1}, {1, 2}});
   graph.set_directed(true);
   graph.set_label("toxic");
+  graph.mutable_edge_weights()->Resize(4, 2);
   TrainingInput input = Input({graph}, 1);
-  EXPECT_THAT(Train(input, host), FailsWith(kInvalid, "ignore_direction"));
+  const bool learns = GetParam() == v1::HEAD_FRONTIER;
+  EXPECT_THAT(Train(input, host),
+              FailsWith(kInvalid, learns ? "ignore_weights" : "ignore_direction"));
   input.request.mutable_graphrnn()->set_ignore_direction(true);
-  EXPECT_THAT(Train(input, host), FailsWith(kInvalid, "have graph labels"));
+  EXPECT_THAT(Train(input, host),
+              FailsWith(kInvalid, learns ? "have edge weights" : "have graph labels"));
   input.request.mutable_graphrnn()->set_ignore_labels(true);
   ASSERT_OK(Train(input, host));
-  EXPECT_THAT(
-      absl::StrJoin(host.notes, "\n"),
-      ::testing::AllOf(HasSubstr("1 self-loops"), HasSubstr("1 repeated edges"),
-                       HasSubstr("ignored the direction"), HasSubstr("ignored graph labels")));
+  EXPECT_THAT(absl::StrJoin(host.notes, "\n"),
+              ::testing::AllOf(HasSubstr("1 self-loops"), HasSubstr("1 repeated edges"),
+                               HasSubstr("ignored direction, graph labels, edge weights")));
 }
 
 TEST(FrontierLearnerTest, NovelSamplesLeaveOutCopies) {

@@ -7,6 +7,7 @@
 #include "hwy/targets.h"
 #include "models/graphrnn/loss.h"
 #include "models/graphrnn/outline_prior.h"
+#include "models/graphrnn/recipe.h"
 #include "models/graphrnn/script_network.h"
 #include "models/graphrnn/teacher.h"
 #include "tests/models/graphrnn/support.h"
@@ -21,35 +22,46 @@ using ::testing::FloatNear;
 using ::testing::Pointwise;
 
 Transcript Transcribe(const std::vector<Graph>& graphs, const Design& design) {
+  const v1::AttributeSchema schema =
+      design.attributed() ? RichModel(design.directed).attributes() : v1::AttributeSchema();
   Random random(1);
   Transcript transcript;
   for (const Graph& graph : graphs) {
-    const Adjacency adjacency(graph);
-    Teacher(adjacency, DrawOrder(adjacency, {}, random), design, OutlineOf(adjacency))
-        .TeachAll(transcript);
+    const CodedGraph coded = *CodedGraph::Encode(graph, schema);
+    Teacher(coded, DrawOrder(coded, {}, random), design, OutlineOf(coded)).TeachAll(transcript);
   }
   return transcript;
 }
 
 Transcript VariedTranscript(const Design& design) {
+  if (design.attributed()) {
+    const auto generator = UntrainedGenerator(RichModel(design.directed));
+    return Transcribe(*SampleGraphs(*generator, 3, 1, Options("size: 15 connected: true")), design);
+  }
   Random random(2);
   return Transcribe({RandomGraph(20, 0.1, random), GridGraph(5, 7), RandomGraph(25, 0.4, random)},
                     design);
 }
 
-std::vector<float> Logits(const Network& network, const Transcript& transcript) {
+std::vector<float> Logits(const Network& network, const Design& design,
+                          const Transcript& transcript) {
+  std::vector<float> logits;
+  const auto append = [&](const Value& value, int width) {
+    for (int i = 0; i < value.rows; ++i)
+      logits.insert(logits.end(), value.data[i], value.data[i] + width);
+  };
   Tape tape;
   const Runs graphs(transcript.step_bounds);
   const Network::StepOutput steps =
       *network.Step(tape, transcript.step_tokens, Runs(transcript.step_token_bounds), graphs,
                     tape.NewZeros(graphs.count(), network.state_width()));
-  const Value links =
-      *network.Link(tape, transcript.link_tokens, Runs(transcript.link_bounds), steps.rows);
-  std::vector<float> logits;
-  for (int i = 0; i < steps.logits.rows; ++i) {
-    logits.insert(logits.end(), steps.logits.data[i], steps.logits.data[i] + kStepChoices);
+  append(steps.logits, design.step_logits());
+  append(*network.Link(tape, transcript.link_tokens, Runs(transcript.link_bounds), steps.rows),
+         design.link_logits());
+  if (design.columns > 0) {
+    append(*network.Bins(tape, transcript.feature_tokens, Runs(transcript.bin_bounds), steps.rows),
+           kFeatureLogits);
   }
-  for (int i = 0; i < links.rows; ++i) logits.push_back(*links.data[i]);
   return logits;
 }
 
@@ -72,13 +84,15 @@ void OnEachSimdTarget(auto check) {
 void ExpectSameLogits(const FusedNetwork& fused, std::string_view checkpoint, const Design& design,
                       const Transcript& transcript) {
   const auto script = *NewScriptNetwork(*ScriptModule::Load(checkpoint), design);
-  const std::vector<float> expected = Logits(*script, transcript);
-  OnEachSimdTarget(
-      [&] { EXPECT_THAT(Logits(fused, transcript), Pointwise(FloatNear(1e-4), expected)); });
+  const std::vector<float> expected = Logits(*script, design, transcript);
+  OnEachSimdTarget([&] {
+    EXPECT_THAT(Logits(fused, design, transcript), Pointwise(FloatNear(1e-4), expected));
+  });
 }
 
 class NetworkTest : public ::testing::TestWithParam<Design> {};
 INSTANTIATE_TEST_SUITE_P(EachHead, NetworkTest, ::testing::ValuesIn(kDesigns));
+INSTANTIATE_TEST_SUITE_P(Attributes, NetworkTest, ::testing::Values(DesignOf(RichModel(true))));
 
 TEST_P(NetworkTest, FusedLogitsMatchTorchScript) {
   const auto fused = RandomNetwork(GetParam());

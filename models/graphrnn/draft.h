@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/generator.h"
+#include "models/graphrnn/brief.h"
+#include "models/graphrnn/known_graphs.h"
+#include "models/graphrnn/sampler.h"
+#include "models/graphrnn/workspace.h"
+
+namespace graphkiln::graphrnn {
+
+// Room for one sample at a time of one request.
+class SampleDraft final : public Draft {
+ public:
+  // The model's manifest, design and known graphs must outlive this.
+  SampleDraft(const v1::GraphRnnManifest& model, const Design& design, const KnownGraphs& known,
+              Brief brief, uint64_t seed);
+
+  void Start(uint64_t index) override;
+  bool done() const override { return done_; }
+  absl::StatusOr<Graph> Take() override { return std::move(result_); }
+
+  Sample& sample() { return sample_; }
+
+  // Keeps a finished sample, or draws again in place of a copy.
+  void Judge();
+
+ private:
+  void Draw(double outline_quantile);
+
+  const v1::GraphRnnManifest& model_;
+  const Design& design_;
+  const KnownGraphs& known_;
+  const Brief brief_;
+  Workspace workspace_;
+  Untouched<Account> accounts_;
+  Random request_random_;
+  Random graph_random_;
+  Random draw_random_;
+  int draws_ = 0;
+  std::vector<int> given_;  // The start graph's nodes, in the order that they went in.
+  Sample sample_;
+  bool done_ = false;
+  absl::StatusOr<Graph> result_;
+};
+
+}  // namespace graphkiln::graphrnn
