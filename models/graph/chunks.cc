@@ -1,5 +1,7 @@
 #include "models/graph/chunks.h"
 
+#include <algorithm>
+#include <concepts>
 #include <limits>
 #include <string>
 #include <type_traits>
@@ -32,7 +34,14 @@ class Splitter {
   }
 
  private:
+  // The most that an entry can take on the wire.
   static constexpr size_t kMaxVarintBytes = 5;
+  static size_t BytesOf(std::integral auto /*number*/) { return kMaxVarintBytes; }
+  static size_t BytesOf(float number) { return sizeof(number); }
+  static size_t BytesOf(const std::string& text) { return 1 + kMaxVarintBytes + text.size(); }
+  static size_t BytesOf(const v1::Categories& categories) {
+    return 1 + kMaxVarintBytes + categories.ByteSizeLong();
+  }
 
   void SpreadLabels(Graph& graph, v1::Labels* (Graph::*labels)()) {
     Spread(graph, [&](Graph& g) { return (g.*labels)()->mutable_names(); });
@@ -41,18 +50,26 @@ class Splitter {
   }
 
   void Spread(Graph& graph, auto array_of) {
-    for (auto& value : *array_of(graph)) {
-      size_t bytes = kMaxVarintBytes;
-      if constexpr (std::is_same_v<decltype(value), std::string&>) bytes += value.size() + 1;
-      if constexpr (requires { value.ByteSizeLong(); }) bytes += value.ByteSizeLong() + 1;
-      if (used_ > 0 && used_ + bytes > piece_bytes_) {
+    auto array = std::move(*array_of(graph));
+    array_of(graph)->Clear();
+    for (auto next = array.begin(); next != array.end();) {
+      if (used_ > 0 && used_ + BytesOf(*next) > piece_bytes_) {
         pieces_.emplace_back();
         used_ = 0;
       }
-      *array_of(pieces_.back())->Add() = std::move(value);
-      used_ += bytes;
+      auto& to = *array_of(pieces_.back());
+      ptrdiff_t count = 1;
+      if constexpr (std::is_arithmetic_v<std::remove_cvref_t<decltype(*next)>>) {
+        count =
+            std::clamp<ptrdiff_t>((piece_bytes_ - used_) / BytesOf(*next), 1, array.end() - next);
+        used_ += count * BytesOf(*next);
+        to.Add(next, next + count);
+      } else {
+        used_ += BytesOf(*next);
+        *to.Add() = std::move(*next);
+      }
+      next += count;
     }
-    array_of(graph)->Clear();
   }
 
   size_t piece_bytes_;

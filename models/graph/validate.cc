@@ -9,6 +9,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_format.h"
+#include "models/graph/bipartite.h"
 #include "models/graph/ids.h"
 #include "models/graph/status_macros.h"
 
@@ -75,8 +76,8 @@ absl::Status CheckSides(const Graph& graph) {
   std::vector<bool> is_source(graph.node_count());
   for (uint32_t node = 0; node < graph.node_count(); ++node) {
     const std::string id = NodeId(graph, node);
-    is_source[node] = id.starts_with("source:");
-    if (is_source[node] || id.starts_with("target:")) continue;
+    is_source[node] = id.starts_with(kSourcePrefix);
+    if (is_source[node] || id.starts_with(kTargetPrefix)) continue;
     return Invalid(R"(it has the id %s, but each must begin with "source:" or "target:")",
                    QuoteText(id));
   }
