@@ -35,7 +35,8 @@ add_dependencies(generated graphkiln_health)
 
 graphkiln_library(server
   SOURCES address.cc server.cc rpc/evaluate_call.cc rpc/generator_calls.cc
-    rpc/graph_service.cc rpc/lists.cc rpc/store_service.cc rpc/transfer_calls.cc
+    rpc/graph_service.cc rpc/lists.cc rpc/node_calls.cc rpc/node_input.cc rpc/row_packer.cc
+    rpc/store_service.cc rpc/transfer_calls.cc
   DEPS graphkiln::jobs graphkiln::services graphkiln::workers
   PRIVATE_DEPS graphkiln::families graphkiln_health gRPC::grpc++_reflection)
 

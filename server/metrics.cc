@@ -81,6 +81,9 @@ struct Metrics::Series {
   Counter& graphs = PlainCounter("graphkiln_generated_graphs_total", "Graphs generated.");
   Counter& nodes = PlainCounter("graphkiln_generated_nodes_total", "Nodes in generated graphs.");
   Counter& scores = PlainCounter("graphkiln_scored_graphs_total", "Graphs scored.");
+  Counter& vectors =
+      PlainCounter("graphkiln_embedded_rows_total", "Vectors served, of nodes, pairs or graphs.");
+  Counter& classified = PlainCounter("graphkiln_classified_nodes_total", "Nodes classified.");
   Counter& loads = PlainCounter("graphkiln_model_loads_total", "Attempts to load a model.");
   Counter& failed_loads =
       PlainCounter("graphkiln_model_load_failures_total", "Attempts to load a model that failed.");
@@ -90,7 +93,8 @@ struct Metrics::Series {
                                              "Time that a task waited for its first slice.")
                               .Add({}, SecondsBuckets());
   Histogram& batch_size =
-      Declare<Histogram>(*registry, "graphkiln_batch_size", "Graphs that shared a slice.")
+      Declare<Histogram>(*registry, "graphkiln_batch_size",
+                         "Graphs or queries that shared a slice.")
           .Add({}, Histogram::BucketBoundaries{1, 2, 4, 8, 16, 32, 64, 128, 256});
   Gauge& queue_depth =
       Declare<Gauge>(*registry, "graphkiln_queue_depth", "Tasks waiting for a worker.").Add({});
@@ -112,6 +116,10 @@ void Metrics::CountGraphs(uint64_t graphs, uint64_t nodes) {
 }
 
 void Metrics::CountScores(uint64_t graphs) { series_->scores.Increment(graphs); }
+
+void Metrics::CountVectors(uint64_t rows) { series_->vectors.Increment(rows); }
+
+void Metrics::CountClassified(uint64_t nodes) { series_->classified.Increment(nodes); }
 
 void Metrics::CountModelLoad(bool succeeded) {
   series_->loads.Increment();

@@ -29,6 +29,8 @@ class Metrics {
   void CountRequest(std::string_view method, absl::StatusCode code, absl::Duration latency);
   void CountGraphs(uint64_t graphs, uint64_t nodes);
   void CountScores(uint64_t graphs);
+  void CountVectors(uint64_t rows);
+  void CountClassified(uint64_t nodes);
   void CountModelLoad(bool succeeded);
   void CountFailedProbe();
   void ObserveQueueTime(absl::Duration wait);

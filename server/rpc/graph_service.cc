@@ -4,6 +4,7 @@
 #include "server/jobs/submit.h"
 #include "server/rpc/evaluate_call.h"
 #include "server/rpc/generator_calls.h"
+#include "server/rpc/node_calls.h"
 #include "server/rpc/services.h"
 #include "server/rpc/watch_call.h"
 
@@ -19,6 +20,16 @@ class GraphService final : public v1::GraphService::CallbackService {
   grpc::ServerWriteReactor<v1::GenerateGraphsResponse>* GenerateGraphs(
       Context* context, const v1::GenerateGraphsRequest* request) override {
     return StartGenerateGraphs({backend_, context, __func__}, *request);
+  }
+
+  grpc::ServerWriteReactor<v1::EmbedNodesResponse>* EmbedNodes(
+      Context* context, const v1::EmbedNodesRequest* request) override {
+    return StartEmbedNodes({backend_, context, __func__}, *request);
+  }
+
+  grpc::ServerWriteReactor<v1::ClassifyNodesResponse>* ClassifyNodes(
+      Context* context, const v1::ClassifyNodesRequest* request) override {
+    return StartClassifyNodes({backend_, context, __func__}, *request);
   }
 
   grpc::ServerWriteReactor<v1::TrainResponse>* Train(Context* context,
