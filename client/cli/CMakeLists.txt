@@ -13,8 +13,10 @@ graphkiln_library(cli
   SOURCES
     ${CMAKE_CURRENT_BINARY_DIR}/api_descriptors.cc
     arguments.cc
+    classify_command.cc
     console.cc
     dataset_commands.cc
+    embed_command.cc
     evaluate_command.cc
     evaluation_tables.cc
     file_commands.cc
@@ -24,7 +26,9 @@ graphkiln_library(cli
     health_command.cc
     interrupts.cc
     job_commands.cc
+    label_report.cc
     model_commands.cc
+    node_arguments.cc
     option_flags.cc
     progress.cc
     report.cc

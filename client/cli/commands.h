@@ -6,7 +6,9 @@
 
 namespace graphkiln {
 
+void AddClassifyCommand(Command root);
 void AddDatasetCommands(Command root);
+void AddEmbedCommand(Command root);
 void AddEvaluateCommand(Command root);
 void AddFileCommands(Command root);
 void AddGenerateCommand(Command root);

@@ -27,6 +27,8 @@ void AddCommands(Command root) {
   AddGenerateCommand(root);
   AddScoreCommand(root);
   AddEvaluateCommand(root);
+  AddEmbedCommand(root);
+  AddClassifyCommand(root);
   AddModelCommands(root);
   AddDatasetCommands(root);
   AddJobCommands(root);

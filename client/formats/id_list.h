@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/formats/format.h"
 
 namespace graphkiln {
 
@@ -14,5 +15,9 @@ absl::StatusOr<std::vector<std::string>> ReadIdList(const std::filesystem::path&
 
 // Where the ids of a .npy file's rows are kept.
 std::filesystem::path IdsFileOf(std::filesystem::path npy);
+
+// Those ids, or none if the matrix isn't a .npy file with such a file beside it.
+absl::StatusOr<std::vector<std::string>> ReadIdsBeside(const std::string& matrix, size_t rows,
+                                                       Notes& notes);
 
 }  // namespace graphkiln

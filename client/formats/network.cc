@@ -4,6 +4,7 @@
 
 #include "absl/strings/strip.h"
 #include "client/formats/graph_files.h"
+#include "client/formats/id_list.h"
 #include "client/formats/labels.h"
 #include "client/formats/node_features.h"
 #include "client/formats/text_file.h"
@@ -158,15 +159,25 @@ class NetworkReader {
     });
   }
 
+  absl::Status JoinMatrix(const NamedRows& rows) {
+    if (!files_.feature_columns.empty()) {
+      return Invalid("--feature-columns picks from a table, and this is a matrix");
+    }
+    return SetFeatures(rows.ids.empty() ? FeaturesOfMatrix(rows.matrix, nodes_, notes_)
+                                        : FeaturesOfNamedRows(rows, nodes_, notes_));
+  }
+
   absl::Status ReadFeatures() {
-    GK_ASSIGN_OR_RETURN(const std::optional<v1::Features> matrix, ReadMatrixFile(files_.features));
+    GK_ASSIGN_OR_RETURN(std::optional<v1::Features> matrix, ReadMatrixFile(files_.features));
     if (matrix) {
-      if (!files_.feature_columns.empty()) {
-        return Invalid("--feature-columns picks from a table, and this is a matrix");
-      }
-      return SetFeatures(FeaturesOfMatrix(*matrix, nodes_, notes_));
+      GK_ASSIGN_OR_RETURN(auto ids, ReadIdsBeside(files_.features, RowCount(*matrix), notes_));
+      return JoinMatrix({*std::move(matrix), std::move(ids)});
     }
     GK_ASSIGN_OR_RETURN(std::string text, ReadText(files_.features));
+    if (IsWord2Vec(files_.features, text)) {
+      GK_ASSIGN_OR_RETURN(const NamedRows rows, ReadWord2Vec(text));
+      return JoinMatrix(rows);
+    }
     GK_ASSIGN_OR_RETURN(NodeTable table, Open(std::move(text)));
     // The flag may be meant for the other table alone.
     const bool own = files_.nodes.empty() || table.table().FindColumn("", files_.id_column).ok();

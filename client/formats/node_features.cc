@@ -96,6 +96,34 @@ absl::StatusOr<v1::Features> FeaturesOfMatrix(const v1::Features& matrix, NodeIn
   return features;
 }
 
+absl::StatusOr<v1::Features> FeaturesOfNamedRows(const NamedRows& rows, NodeIndex& nodes,
+                                                 Notes& notes) {
+  const size_t width = rows.matrix.width();
+  const uint32_t known = nodes.size();
+  std::vector<std::span<const float>> row_of(known);
+  for (size_t row = 0; row < rows.ids.size(); ++row) {
+    const uint32_t node = nodes.Add(rows.ids[row]);
+    const auto values = std::span(rows.matrix.values()).subspan(row * width, width);
+    row_of.resize(nodes.size());
+    if (!row_of[node].empty() && !std::ranges::equal(row_of[node], values)) {
+      return Invalid("the id ", Excerpt(rows.ids[row]),
+                     " is repeated with other values; keep one row");
+    }
+    row_of[node] = values;
+  }
+  std::vector<bool> has_row(known);
+  for (uint32_t node = 0; node < known; ++node) has_row[node] = !row_of[node].empty();
+  if (const absl::Status status = CheckNoneMissing(has_row, nodes); !status.ok()) {
+    return Invalid(status.message(), ". Its first id is ", Excerpt(rows.ids.front()));
+  }
+  if (known > 0) notes.push_back(Match{nodes.size(), known, known}.Describe());
+  v1::Features features;
+  features.set_width(width);
+  features.mutable_values()->Reserve(row_of.size() * width);
+  for (const auto values : row_of) features.mutable_values()->Add(values.begin(), values.end());
+  return features;
+}
+
 absl::StatusOr<v1::Features> FeaturesOfTable(const NodeTable& table,
                                              const std::vector<FeatureColumn>& columns,
                                              const NodeIndex& nodes) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "client/formats/rows.h"
@@ -48,11 +49,13 @@ bool IsWord2VecEnding(std::string_view ending) {
   return ending == ".emb" || ending == ".vec" || ending == ".txt";
 }
 
-bool StartsLikeWord2Vec(std::string_view text) {
+bool IsWord2Vec(std::string_view path, std::string_view text) {
+  const bool named =
+      absl::EndsWithIgnoreCase(path, ".emb") || absl::EndsWithIgnoreCase(path, ".vec");
   std::optional<Counts> counts;
   for (const std::string_view line :
        absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
-    if (counts) return counts->width > 1 && Words(line).size() - 1 == counts->width;
+    if (counts) return named || (counts->width > 1 && Words(line).size() - 1 == counts->width);
     counts = ParseCounts(Words(line));
     if (!counts) break;
   }

@@ -11,7 +11,7 @@
 
 namespace graphkiln {
 
-// A matrix whose rows have ids. Without any, they belong to the ids 0..n-1.
+// A dense matrix whose rows have ids.
 struct NamedRows {
   v1::Features matrix;
   std::vector<std::string> ids;
@@ -20,9 +20,9 @@ struct NamedRows {
 // `ending` is in lower case, with its dot.
 bool IsWord2VecEnding(std::string_view ending);
 
-// Whether the text begins with two counts, and goes on with a row of that width. No table does,
-// unless it has only two columns.
-bool StartsLikeWord2Vec(std::string_view text);
+// Whether a file begins with two counts, and either has an ending that tables don't, or goes on
+// with a row of that width, as only a table of two columns could.
+bool IsWord2Vec(std::string_view path, std::string_view text);
 
 absl::StatusOr<NamedRows> ReadWord2Vec(std::string_view text);
 

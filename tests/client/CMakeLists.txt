@@ -1,5 +1,6 @@
 graphkiln_test(formats_test
-  SOURCES formats/edge_list_test.cc formats/graph6_test.cc formats/graph_files_test.cc
+  SOURCES formats/edge_list_test.cc formats/embeddings_test.cc
+    formats/graph6_test.cc formats/graph_files_test.cc
     formats/network_test.cc formats/node_link_test.cc formats/tu_folder_test.cc
   DEPS graphkiln::formats)
 graphkiln_test(drawing_test SOURCES drawing/drawing_test.cc DEPS graphkiln::drawing)
