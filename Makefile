@@ -5,7 +5,7 @@ TOOLS_ENV := $(ENVIRONMENTS)/tools
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 IN_BUILD_ENV := PATH="$(BUILD_ENV)/bin:$$PATH"
-IN_TOOLS_ENV := PATH="$(TOOLS_ENV)/bin:$$PATH" PYTHONPATH="$(CURDIR)/client/python"
+IN_TOOLS_ENV := ENVIRONMENTS="$(ENVIRONMENTS)" PATH="$(TOOLS_ENV)/bin:$$PATH" PYTHONPATH="$(CURDIR)/client/python"
 BUILD := $(IN_BUILD_ENV) cmake --build build --parallel $(JOBS) --target
 
 .PHONY: build demo serve test bench pretrained lint format clean configure tools

@@ -4,9 +4,9 @@ import statistics
 from functools import partial
 from pathlib import Path
 
-import graphkiln
 import numpy as np
 
+import graphkiln
 from tests.benchmarks.memory import peak_megabytes
 from tests.support.harness import print_table, seconds, server
 
@@ -20,12 +20,12 @@ def megabytes_on_disk(folder: Path) -> float:
     return sum(info.st_blocks for info in files.values()) * 512 / 1e6
 
 
-def new_node(number: int, random: np.random.Generator) -> graphkiln.Graph:
+def new_node(number: int, nodes: int, random: np.random.Generator) -> graphkiln.Graph:
     others = np.arange(1, NEW_EDGES + 1)
     return graphkiln.Graph(
         NEW_EDGES + 1,
         np.column_stack([np.zeros_like(others), others]),
-        ids=[f"new{number}", *map(str, random.choice(NODES, NEW_EDGES, replace=False))],
+        ids=[f"new{number}", *map(str, random.choice(nodes, NEW_EDGES, replace=False))],
         features=random.random((1, WIDTH), np.float32),
         featured=np.array([0]),
     )
@@ -35,7 +35,7 @@ def run() -> None:
     random = np.random.default_rng(1)
     edges = random.integers(NODES, size=(EDGES, 2), dtype=np.uint32)
     graph = graphkiln.Graph(NODES, edges, features=random.random((NODES, WIDTH), np.float32))
-    additions = [new_node(number, random) for number in range(APPENDS)]
+    additions = [new_node(number, NODES, random) for number in range(APPENDS)]
     with server() as running, graphkiln.Client(running.address) as client:
         put = seconds(partial(client.put_dataset, "large", graph))
         memory = peak_megabytes(running.pid)
