@@ -28,6 +28,7 @@ graphkiln_library(cli
     job_commands.cc
     label_report.cc
     model_commands.cc
+    model_summary.cc
     node_arguments.cc
     option_flags.cc
     progress.cc

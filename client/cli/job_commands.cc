@@ -5,6 +5,7 @@
 #include "client/cli/arguments.h"
 #include "client/cli/commands.h"
 #include "client/cli/interrupts.h"
+#include "client/cli/model_summary.h"
 #include "client/cli/progress.h"
 
 namespace graphkiln {
@@ -26,12 +27,20 @@ absl::StatusOr<v1::Job> ShowProgress(const Client& client, std::string_view id) 
   return client.WatchJob(id, [&](const v1::Job& job) { display.Update(job); });
 }
 
+// The job has succeeded, even if its model has since been deleted.
+void TellScores(const Client& client, const v1::Job& job) {
+  const absl::StatusOr<v1::Model> model = client.GetModel({job.model(), job.model_version()});
+  if (!model.ok()) return;
+  for (const Row& score : ScoreTable(model->manifest())) Tell(absl::StrJoin(score, " "));
+}
+
 absl::Status Follow(const Arguments& args, const Client& client, std::string_view id) {
   const absl::StatusOr<v1::Job> job = ShowProgress(client, id);
   if (!job.ok() && InterruptingSignal() != 0) {
     Tell(absl::StrCat("job ", id, " is still running; ", HowToFollow(id)));
   }
   GK_RETURN_IF_ERROR(job.status());
+  TellScores(client, *job);
   return Print(args.json ? ToJson(*job) : FormatVersion(job->model(), job->model_version()) + "\n");
 }
 

@@ -1,60 +1,23 @@
 // The commands that manage a server's models.
 #include <unistd.h>
 
-#include <map>
-
 #include "client/cli/arguments.h"
 #include "client/cli/commands.h"
 #include "client/cli/delete_command.h"
-#include "google/protobuf/text_format.h"
+#include "client/cli/model_summary.h"
 
 namespace graphkiln {
 namespace {
 
-std::string OnOneLine(const google::protobuf::Message& message) {
-  google::protobuf::TextFormat::Printer printer;
-  printer.SetSingleLineMode(true);
-  std::string text;
-  return printer.PrintToString(message, &text) ? text : "";
-}
-
-// The options in the manifest's part for its family.
-std::string FamilyOptions(const v1::Manifest& manifest) {
-  const auto* field = v1::Manifest::GetReflection()->GetOneofFieldDescriptor(
-      manifest, v1::Manifest::descriptor()->FindOneofByName("family"));
-  if (field == nullptr) return "";
-  const google::protobuf::Message& family =
-      v1::Manifest::GetReflection()->GetMessage(manifest, field);
-  return OnOneLine(family.GetReflection()->GetMessage(
-      family, family.GetDescriptor()->FindFieldByName("options")));
-}
-
-Table ModelTable(const v1::Model& model) {
-  const v1::Manifest& manifest = model.manifest();
-  Table table = {{"model", FormatVersion(model.name(), model.version())},
-                 {"network", manifest.network()},
-                 {"created", FormatTime(manifest.create_time())},
-                 {"bytes", absl::StrCat(model.size_bytes())},
-                 {"job", manifest.job_id()},
-                 {"training", OnOneLine(manifest.training())},
-                 {"options", FamilyOptions(manifest)}};
-  for (const auto& [name, value] : std::map(manifest.scores().begin(), manifest.scores().end())) {
-    table.push_back({name, absl::StrCat(value)});
-  }
-  for (const Row& row : SummaryTable(manifest.data())) table.push_back({"data: " + row[0], row[1]});
-  for (const std::string& note : manifest.notes()) table.push_back({"note", note});
-  return table;
-}
-
 absl::Status ListModels(const Arguments& args) {
   GK_ASSIGN_OR_RETURN(const std::vector<v1::Model> models, Connect(args).ListModels());
   if (args.json) return Print(ToJson(models));
-  Table table = {{"NAME", "VERSION", "NETWORK", "TRAINING GRAPHS", "BYTES", "CREATED"}};
+  Table table = {{"NAME", "VERSION", "NETWORK", "TRAINING GRAPHS", "NODES", "BYTES", "CREATED"}};
   for (const v1::Model& model : models) {
     const v1::Manifest& manifest = model.manifest();
-    table.push_back({model.name(), absl::StrCat(model.version()), manifest.network(),
-                     absl::StrCat(manifest.data().graphs()), absl::StrCat(model.size_bytes()),
-                     FormatTime(manifest.create_time())});
+    table.push_back({model.name(), absl::StrCat(model.version()), KindOf(manifest),
+                     absl::StrCat(manifest.data().graphs()), absl::StrCat(manifest.data().nodes()),
+                     absl::StrCat(model.size_bytes()), FormatTime(manifest.create_time())});
   }
   return Print(FormatTable(table));
 }

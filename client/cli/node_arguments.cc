@@ -1,5 +1,6 @@
 #include "client/cli/node_arguments.h"
 
+#include "client/cli/model_summary.h"
 #include "client/formats/addition.h"
 #include "client/formats/id_list.h"
 
@@ -12,16 +13,16 @@ bool IsGiven(const NetworkFiles& files) {
 
 // Null unless the model reads the graph's own features.
 const v1::FeatureSchema* FeaturesOf(const v1::Manifest& manifest) {
-  if (!manifest.has_graphsage() && !manifest.has_gcn()) return nullptr;
-  const v1::FeatureSchema& schema =
-      (manifest.has_gcn() ? manifest.gcn() : manifest.graphsage()).features();
-  return schema.source() == v1::FEATURE_SOURCE_UNSPECIFIED ? &schema : nullptr;
+  const v1::GnnManifest* gnn = GnnOf(manifest);
+  const bool own = gnn != nullptr && gnn->features().source() == v1::FEATURE_SOURCE_UNSPECIFIED;
+  return own ? &gnn->features() : nullptr;
 }
 
 // Has the files give the features that the model was trained on.
 void FitToModel(const v1::FeatureSchema* schema, NetworkFiles& files) {
   if (schema == nullptr) {
-    if (!files.features.empty()) Tell("note: the model reads no features: " + files.features);
+    if (!files.features.empty())
+      Tell("note: " + files.features + " isn't read, because the model takes no features");
     files.features.clear();
     files.feature_columns.clear();
     if (files.nodes.empty()) files.id_column.clear();
