@@ -36,7 +36,7 @@ v1::Features Describe(const TextTable& table, const std::vector<FeatureColumn>& 
 absl::StatusOr<float> ValueOf(const TextTable& table, const Cells& row,
                               const FeatureColumn& column) {
   if (!column.categories.empty()) return column.categories.find(row[column.position])->second;
-  const absl::StatusOr<float> value = table.Number(row, column.position);
+  absl::StatusOr<float> value = table.Number(row, column.position);
   if (value.ok()) return value;
   return Invalid(value.status().message(), "; --feature-columns picks columns, and NAME",
                  kTextSuffix, " there reads one as categories");

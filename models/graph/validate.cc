@@ -120,8 +120,9 @@ absl::Status CheckCategories(const Graph& graph, const v1::Categories& categorie
                    categories.ByteSizeLong(), kMaxCategories, kMaxCategoryBytes);
   }
   GK_RETURN_IF_ERROR(CheckDistinct("names", categories.names()));
-  for (size_t at = categories.column(); at < features.values_size(); at += features.width()) {
-    const float code = features.values(at);
+  const std::span<const float> values = features.values();
+  for (size_t at = categories.column(); at < values.size(); at += features.width()) {
+    const float code = values[at];
     if (code >= 0 && code < count && code == std::floor(code)) continue;
     return Invalid("%s, but it must be the index of one of %d categories", DescribeValue(graph, at),
                    count);
@@ -157,7 +158,7 @@ absl::Status CheckFeatures(const Graph& graph) {
   GK_RETURN_IF_ERROR(
       CheckOptionalSize("column_names", features.column_names_size(), features.width()));
   GK_RETURN_IF_ERROR(CheckDistinct("column_names", features.column_names()));
-  if (const size_t bad = FirstNotFinite(features.values()); bad < features.values_size()) {
+  if (const size_t bad = FirstNotFinite(features.values()); bad < stored) {
     return Invalid("%s, but it must be finite; fill it in", DescribeValue(graph, bad));
   }
   return InContext(CheckAllCategories(graph), "categories");

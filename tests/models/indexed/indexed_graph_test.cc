@@ -19,10 +19,16 @@ Pointer Index(const std::vector<Graph>& graphs) { return IndexedGraph::Of(graphs
 
 std::vector<float> Values(FeatureRow row) { return {row.values.begin(), row.values.end()}; }
 
+uint32_t NodeOf(const IndexedGraph& graph, const std::string& id) {
+  const std::optional<uint32_t> node = graph.Find(id);
+  EXPECT_TRUE(node) << id;
+  return node.value_or(0);
+}
+
 // Checks that the neighbours rise, and gives each one's weight by its id.
 std::map<std::string, float> Around(const IndexedGraph& graph, const std::string& id,
                                     Direction direction) {
-  const uint32_t node = graph.Find(id).value();
+  const uint32_t node = NodeOf(graph, id);
   NeighborScratch scratch;
   const Neighbors neighbors = graph.NeighborsOf(node, direction, scratch);
   EXPECT_TRUE(std::ranges::is_sorted(neighbors.nodes));
@@ -64,27 +70,30 @@ TEST(IndexedGraphTest, TreatsNumbersAsText) {
   EXPECT_EQ(graph->node_count(), 8);
 }
 
+// Each end's number is in its id, and is its feature.
+Graph GraphOfEdges(const std::set<Edge>& edges, bool directed, bool weighted) {
+  Graph graph = GraphOf("node_features { width: 1 }");
+  graph.set_directed(directed);
+  std::map<uint32_t, uint32_t> numbers;
+  for (const auto [source, target] : edges) {
+    for (const uint32_t end : {source, target}) {
+      if (numbers.emplace(end, numbers.size()).second) {
+        graph.add_node_ids(absl::StrCat("node", end));
+        graph.mutable_node_features()->add_values(end);
+      }
+      graph.add_edges(numbers[end]);
+    }
+    if (weighted) graph.add_edge_weights(1 + (source + target) % 5);
+  }
+  graph.set_node_count(numbers.size());
+  return graph;
+}
+
 TEST(IndexedGraphTest, GrowsIntoTheGraphThatIsIndexedAtOnce) {
   for (const int kind : {0, 1, 2, 3}) {
     const bool directed = kind & 1;
-    const bool weighted = kind & 2;
-    // The graph of these edges, with each node's number as its feature.
     const auto graph_of = [&](const std::set<Edge>& edges) {
-      Graph graph = GraphOf("node_features { width: 1 }");
-      graph.set_directed(directed);
-      std::map<uint32_t, uint32_t> numbers;
-      for (const auto [source, target] : edges) {
-        for (const uint32_t end : {source, target}) {
-          if (numbers.emplace(end, numbers.size()).second) {
-            graph.add_node_ids(absl::StrCat("node", end));
-            graph.mutable_node_features()->add_values(end);
-          }
-          graph.add_edges(numbers[end]);
-        }
-        if (weighted) graph.add_edge_weights(1 + (source + target) % 5);
-      }
-      graph.set_node_count(numbers.size());
-      return graph;
+      return GraphOfEdges(edges, directed, kind & 2);
     };
     Random random(kind);
     std::set<Edge> all;
@@ -108,7 +117,7 @@ TEST(IndexedGraphTest, GrowsIntoTheGraphThatIsIndexedAtOnce) {
     for (uint32_t node = 0; node < grown->node_count(); ++node) {
       const std::string id = grown->Id(node);
       ASSERT_EQ(grown->Find(id), node);
-      ASSERT_EQ(grown->IdHash(node), whole->IdHash(*whole->Find(id)));
+      ASSERT_EQ(grown->IdHash(node), whole->IdHash(NodeOf(*whole, id)));
       ASSERT_THAT(Values(grown->FeaturesOf(node)), ElementsAre(std::stoi(id.substr(4))));
       for (const Direction direction : {Direction::kIn, Direction::kOut}) {
         ASSERT_EQ(Around(*grown, id, direction), Around(*whole, id, direction));

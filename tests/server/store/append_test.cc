@@ -82,8 +82,8 @@ TEST_F(AppendTest, AVersionReadsAsOneGraphAndHasItsSummary) {
 TEST_F(AppendTest, VersionsShareFilesAndOutliveEachOther) {
   Put({GridGraph(100, 100)});
   for (int i = 0; i < 12; ++i) {
-    std::vector<Graph> leaves;
-    for (int j = 0; j < 200; ++j) leaves.push_back(Leaf(200 * i + j));
+    std::vector<Graph> leaves(200);
+    for (int j = 0; j < 200; ++j) leaves[j] = Leaf(200 * i + j);
     ASSERT_OK(Append(leaves));
   }
   const fs::path last = store_.datasets().FolderOf("d", 13);
