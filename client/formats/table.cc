@@ -21,6 +21,15 @@ constexpr size_t kMaxTitleRows = 10;
 
 bool IsNumber(std::string_view cell) { return ParseNumber(cell).has_value(); }
 
+std::optional<double> ParseWithComma(std::string_view cell) {
+  return ParseNumber(absl::StrReplaceAll(cell, {{",", "."}}));
+}
+
+bool HasDecimalComma(const Texts& row) {
+  return std::ranges::any_of(
+      row, [](const std::string& cell) { return !IsNumber(cell) && ParseWithComma(cell); });
+}
+
 // The start of a file, split by one delimiter.
 struct Sample {
   char delimiter;
@@ -119,6 +128,8 @@ absl::StatusOr<TextTable> TextTable::Open(std::string_view text, KnownHeader kno
   TextTable table;
   table.text_ = text;
   table.delimiter_ = sample.delimiter;
+  table.decimal_commas_ =
+      sample.delimiter == ';' && std::ranges::any_of(sample.rows, HasDecimalComma);
   table.width_ = sample.width;
   table.comments_ = sample.comments;
   if (sample.rows.empty()) {
@@ -191,8 +202,13 @@ void TextTable::NoteUnread(const std::vector<int>& used, std::string_view remedy
 absl::StatusOr<float> TextTable::Number(const Cells& row, int column) const {
   const std::string_view cell = row[column];
   std::optional<double> value = ParseNumber(cell);
+  if (value && decimal_commas_ && absl::StrContains(cell, '.')) {
+    return Invalid("column ", ColumnName(column), " has ", Excerpt(cell),
+                   ", but other numbers have a decimal comma, so its point may mark thousands; "
+                   "write them all one way");
+  }
   // Spreadsheets use semicolons where the comma is the decimal mark.
-  if (!value && delimiter_ == ';') value = ParseNumber(absl::StrReplaceAll(cell, {{",", "."}}));
+  if (!value && delimiter_ == ';') value = ParseWithComma(cell);
   if (value) return *value;
   if (bool flag = false; cell.size() > 1 && absl::SimpleAtob(cell, &flag)) return flag;
   return Invalid("column ", ColumnName(column), " has ", Excerpt(cell),

@@ -58,6 +58,7 @@ class TextTable {
 
   std::string_view text_;
   char delimiter_ = ' ';
+  bool decimal_commas_ = false;
   size_t width_ = 0;
   Texts header_;
   Texts comments_;

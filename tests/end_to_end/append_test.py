@@ -75,6 +75,25 @@ def test_a_job_trains_on_the_merged_graph(server):
     assert scores[0] == scores[1]
 
 
+def test_the_next_call_sees_each_change(server):
+    def embed(dataset):
+        out = server.scratch / "vectors.csv"
+        server.run("embed", "ring", "--dataset", dataset, "--ids", "0", "--out", out)
+        return [float(cell) for cell in out.read_text().splitlines()[1].split(",")]
+
+    ring = "".join(f"{node},{(node + 1) % 9}\n" for node in range(9))
+    send(server, "put", "ring", edges=ring)
+    server.run("train", "graphsage", "ring", "--dataset", "ring", "--steps", 1, "--seed", 1)
+    first = embed("ring")
+    send(server, "append", "ring", edges="0,9\n0,4\n")
+    grown = embed("ring")
+    assert grown != pytest.approx(first, abs=1e-3)
+    server.run("datasets", "delete", "ring@2")
+    assert embed("ring") == first
+    send(server, "put", "ring", edges=ring + "0,9\n0,4\n")
+    assert embed("ring") == pytest.approx(grown, abs=1e-5)
+
+
 def test_a_killed_server_leaves_whole_versions_to_the_one_that_shares_its_store(server):
     send(server, "put", "star", edges="0,1\n")
     acknowledged = []

@@ -107,6 +107,11 @@ TEST_F(NetworkTest, AGapAmongNumbersIsNotACategory) {
   }
 }
 
+TEST_F(NetworkTest, APointAmongDecimalCommasIsAmbiguous) {
+  EXPECT_THAT(Read("", "id;x\n0;1,5\n1;1.250\n3;7"), FailsWith(kInvalid, "may mark thousands"));
+  EXPECT_OK(Read("", "id;x\n0;1.5\n1;1.250\n3;7"));
+}
+
 TEST_F(NetworkTest, AnAdditionsFilesNeedNotShareIds) {
   files_.features = folder_.Write("new.csv", "id,city,age,label\nx,Oslo,3,a\n");
   files_.nodes = folder_.Write("labels.csv", "id,label\n9,b\n");
