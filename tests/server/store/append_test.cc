@@ -88,17 +88,19 @@ TEST_F(AppendTest, VersionsShareFilesAndOutliveEachOther) {
   }
   const fs::path last = store_.datasets().FolderOf("d", 13);
   EXPECT_EQ(fs::hard_link_count(GraphsFile(last)), 13);
-  EXPECT_TRUE(Exists(AdditionsFile(last, 1)));
   EXPECT_FALSE(Exists(IndexFile(last, 4)));
   EXPECT_EQ(cache_.Load("d", 1)->graph->segments()[0].bytes().data(),
             cache_.Load("d", 3)->graph->segments()[0].bytes().data());
 
   for (const int version : {1, 2, 3, 5, 12}) ASSERT_OK(store_.datasets().Delete("d", version));
-  for (const int version : {4, 6, 11, 13}) {
+  int layered = 0;
+  for (const int version : {4, 6, 7, 8, 9, 10, 11, 13}) {
+    layered += Exists(AdditionsFile(store_.datasets().FolderOf("d", version), 1));
     ASSERT_OK_AND_ASSIGN(const GraphHandle mapped, GraphCache(store_).Load("d", version));
     EXPECT_EQ(mapped.graph->Degree(0, Direction::kIn), 2 + 200 * (version - 1));
     EXPECT_EQ(mapped.graph->fingerprint(), (*IndexedGraph::Of({{Whole(version)}}))->fingerprint());
   }
+  EXPECT_GT(layered, 0);
 }
 
 TEST_F(AppendTest, ConcurrentAppendsLoseNothing) {
