@@ -19,8 +19,9 @@ graphkiln_library(store
 
 graphkiln_library(workers
   SOURCES workers/derived_rows.cc workers/evaluation_task.cc workers/executor.cc
-    workers/generator_tasks.cc workers/inference_tasks.cc workers/pool.cc
-  DEPS graphkiln::embedder graphkiln::evaluation graphkiln::graph graphkiln::metrics)
+    workers/generator_tasks.cc workers/inference_tasks.cc workers/link_tasks.cc workers/pool.cc
+  DEPS graphkiln::embedder graphkiln::evaluation graphkiln::graph graphkiln::links
+    graphkiln::metrics)
 
 graphkiln_library(jobs
   SOURCES jobs/board.cc jobs/job_process.cc jobs/runner.cc jobs/submit.cc
@@ -35,8 +36,8 @@ add_dependencies(generated graphkiln_health)
 
 graphkiln_library(server
   SOURCES address.cc server.cc rpc/evaluate_call.cc rpc/generator_calls.cc
-    rpc/graph_service.cc rpc/lists.cc rpc/node_calls.cc rpc/node_input.cc rpc/row_packer.cc
-    rpc/store_service.cc rpc/transfer_calls.cc
+    rpc/graph_service.cc rpc/link_request.cc rpc/links_call.cc rpc/lists.cc rpc/node_calls.cc
+    rpc/node_input.cc rpc/row_packer.cc rpc/store_service.cc rpc/transfer_calls.cc
   DEPS graphkiln::jobs graphkiln::services graphkiln::workers
   PRIVATE_DEPS graphkiln::families graphkiln_health gRPC::grpc++_reflection)
 

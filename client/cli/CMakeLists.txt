@@ -26,12 +26,15 @@ graphkiln_library(cli
     health_command.cc
     interrupts.cc
     job_commands.cc
+    link_writer.cc
+    links_command.cc
     label_report.cc
     model_commands.cc
     model_summary.cc
     node_arguments.cc
     option_flags.cc
     progress.cc
+    recommendation_score.cc
     report.cc
   DEPS graphkiln::client graphkiln::drawing graphkiln::formats
   PRIVATE_DEPS CLI11::CLI11)

@@ -14,6 +14,7 @@ void AddFileCommands(Command root);
 void AddGenerateCommand(Command root);
 void AddHealthCommand(Command root);
 void AddJobCommands(Command root);
+void AddLinksCommand(Command root);
 void AddModelCommands(Command root);
 void AddScoreCommand(Command root);
 void AddTrainCommand(Command root);

@@ -36,6 +36,8 @@ void AddReadingFlags(Command command, ReadOptions& options) {
                     "An edge list's first row names its columns", "Its first row is an edge");
   command.EitherWay("--directed", "--undirected", options.directed,
                     "Read edges as directed, whatever a file says", "Read them as undirected");
+  command.Switch("--bipartite", options.bipartite,
+                 "Keep the ids of an edge list's two columns apart, as for users and items");
 }
 
 std::vector<Flag> AddTableFlags(Command command, NetworkFiles& files) {

@@ -29,6 +29,7 @@ void AddCommands(Command root) {
   AddEvaluateCommand(root);
   AddEmbedCommand(root);
   AddClassifyCommand(root);
+  AddLinksCommand(root);
   AddModelCommands(root);
   AddDatasetCommands(root);
   AddJobCommands(root);

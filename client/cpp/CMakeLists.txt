@@ -4,6 +4,7 @@ graphkiln_library(client
     client.cc
     generator_calls.cc
     job_calls.cc
+    link_calls.cc
     node_calls.cc
     store_calls.cc
     uploads.cc

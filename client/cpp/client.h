@@ -75,6 +75,7 @@ class Client {
   // The reply holds every row. A list of ids or pairs may be of any length.
   absl::StatusOr<v1::EmbedNodesResponse> EmbedNodes(v1::EmbedNodesRequest request) const;
   absl::StatusOr<v1::ClassifyNodesResponse> ClassifyNodes(v1::ClassifyNodesRequest request) const;
+  absl::StatusOr<v1::PredictLinksResponse> PredictLinks(v1::PredictLinksRequest request) const;
   // These hand over the rows as they arrive, in at least one message.
   absl::Status EmbedNodes(
       v1::EmbedNodesRequest request,
@@ -82,6 +83,9 @@ class Client {
   absl::Status ClassifyNodes(
       v1::ClassifyNodesRequest request,
       absl::FunctionRef<absl::Status(const v1::ClassifyNodesResponse&)> on_rows) const;
+  absl::Status PredictLinks(
+      v1::PredictLinksRequest request,
+      absl::FunctionRef<absl::Status(const v1::PredictLinksResponse&)> on_rows) const;
 
   // Returns once the job exists. A request with no request_id is given one, so that it can be sent
   // again if the connection breaks.

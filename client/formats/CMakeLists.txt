@@ -33,6 +33,7 @@ graphkiln_library(formats
     node_table.cc
     npy.cc
     output_file.cc
+    pair_list.cc
     parquet.cc
     rows.cc
     svg_sheet.cc

@@ -31,9 +31,31 @@ EdgeColumns ByName(const Texts& header) {
           ColumnAmong(header, {"weight", "weights", "edgeweight"})};
 }
 
+// The same for a table of ratings, where those names leave a column open.
+EdgeColumns ByRatingsNames(const Texts& header) {
+  EdgeColumns columns = ByName(header);
+  if (columns.source < 0) columns.source = ColumnAmong(header, {"user", "customer", "reviewer"});
+  if (columns.target < 0) {
+    columns.target = ColumnAmong(header, {"item", "product", "movie", "book", "song", "business"});
+  }
+  if (columns.weight < 0) columns.weight = ColumnAmong(header, {"rating", "stars", "score"});
+  return columns;
+}
+
+EdgeColumns ByName(const Texts& header, const ReadOptions& options) {
+  return options.bipartite ? ByRatingsNames(header) : ByName(header);
+}
+
+// A number of seconds that is too large to be meant as a weight.
+constexpr double kLeastTime = 1e7;
+
+bool FourthIsTime(const std::vector<Texts>& rows) {
+  return std::ranges::all_of(
+      rows, [](const Texts& row) { return row.size() > 3 && ParseNumber(row[3]) >= kLeastTime; });
+}
+
 // Whether the third of three unnamed columns is a weight, and not a time or the tail of a triple.
 bool ThirdIsWeight(const std::vector<Texts>& rows) {
-  constexpr double kLeastTime = 1e7;
   std::set<std::string_view> middles;
   std::set<double> thirds;
   for (const Texts& row : rows) {
@@ -52,14 +74,15 @@ bool ThirdIsWeight(const std::vector<Texts>& rows) {
 }
 
 // The columns where the table leaves no doubt. Otherwise an end is -1.
-EdgeColumns Evident(const TextTable& table, bool konect) {
+EdgeColumns Evident(const TextTable& table, const ReadOptions& options, bool konect) {
   const Texts& header = table.header();
-  const EdgeColumns named = ByName(header);
+  const EdgeColumns named = ByName(header, options);
   if (named.source >= 0 && named.target >= 0) return named;
   if (header.empty()) {
     if (table.width() == 2) return {0, 1};
     if (table.width() > 2 && konect) return {0, 1, 2};
-    if (table.width() == 3 && ThirdIsWeight(table.sample())) return {0, 1, 2};
+    const bool timed = options.bipartite && table.width() == 4 && FourthIsTime(table.sample());
+    if ((table.width() == 3 || timed) && ThirdIsWeight(table.sample())) return {0, 1, 2};
     return {};
   }
   std::vector<int> rest;
@@ -75,7 +98,7 @@ EdgeColumns Evident(const TextTable& table, bool konect) {
 }  // namespace
 
 bool NamesEdgeColumns(const Texts& row, const ReadOptions& options) {
-  const EdgeColumns named = ByName(row);
+  const EdgeColumns named = ByName(row, options);
   const auto asked_for = [&](const std::string& cell) {
     const auto same = [&](const std::string& name) { return absl::EqualsIgnoreCase(name, cell); };
     return !cell.empty() && !ParseNumber(cell) &&
@@ -87,7 +110,7 @@ bool NamesEdgeColumns(const Texts& row, const ReadOptions& options) {
 
 absl::StatusOr<EdgeColumns> ChooseEdgeColumns(const TextTable& table, const ReadOptions& options,
                                               bool konect, Notes& notes) {
-  EdgeColumns columns = Evident(table, konect);
+  EdgeColumns columns = Evident(table, options, konect);
   const bool ends_given = !options.source_column.empty() || !options.target_column.empty();
   if (options.weight_column == "none" || (ends_given && table.header().empty())) {
     columns.weight = -1;
@@ -106,16 +129,25 @@ absl::StatusOr<EdgeColumns> ChooseEdgeColumns(const TextTable& table, const Read
     return Invalid("line ", table.first_line(),
                    ": an edge needs two ids, with a space, tab, comma or semicolon between them");
   }
+  const EdgeColumns rated = ByRatingsNames(table.header());
+  const bool seems_bipartite = !options.bipartite && rated.source >= 0 && rated.target >= 0 &&
+                               ByName(table.header()).target < 0;
   if (columns.source < 0 || columns.target < 0) {
     return Invalid("line ", table.first_line(), ": which of the columns ", table.ColumnNames(),
                    " make an edge is ambiguous; give --source-column and --target-column, and "
-                   "--weight-column for weights");
+                   "--weight-column for weights",
+                   seems_bipartite ? "; for ratings, --bipartite is enough" : "");
   }
   if (std::set{columns.source, columns.target, columns.weight}.size() < 3) {
     return Invalid("--source-column, --target-column and --weight-column must all differ");
   }
   if (columns.weight >= 0 && table.header().empty() && options.weight_column.empty() && !konect) {
     notes.emplace_back("column 3 is read as weights; --weight-column none leaves it out");
+  }
+  if (seems_bipartite) {
+    notes.push_back(absl::StrCat(table.ColumnName(rated.source), " and ",
+                                 table.ColumnName(rated.target),
+                                 " are read as one set of ids; --bipartite keeps them apart"));
   }
   table.NoteUnread({columns.source, columns.target, columns.weight},
                    columns.weight < 0 ? "--weight-column reads one as weights" : "", notes);

@@ -10,6 +10,7 @@
 #include "client/formats/edge_rules.h"
 #include "client/formats/node_index.h"
 #include "client/formats/text_file.h"
+#include "models/graph/bipartite.h"
 #include "models/graph/status_macros.h"
 #include "models/graph/validate.h"
 
@@ -61,17 +62,22 @@ absl::Status AddWeight(const TextTable& table, const Cells& row, int column, Gra
   return absl::OkStatus();
 }
 
-absl::Status ReadEdges(const TextTable& table, const EdgeColumns& columns, bool bipartite,
-                       NodeIndex& nodes, Graph& graph) {
+// A bipartite graph that was written as an edge list has the prefixes already.
+std::string OnSide(std::string_view prefix, std::string_view id) {
+  return absl::StrCat(prefix, absl::StripPrefix(id, prefix));
+}
+
+absl::Status ReadEdges(const TextTable& table, const EdgeColumns& columns, NodeIndex& nodes,
+                       Graph& graph) {
   int edges = 0;
   GK_RETURN_IF_ERROR(table.ForEachRow([&](const Cells& row) {
     const std::string_view source = row[columns.source];
     const std::string_view target = row[columns.target];
     if (source.empty() || target.empty()) return Invalid("an edge needs two ids, and one is empty");
     if (++edges > kMaxEdges) return Invalid("a graph may have at most ", kMaxEdges, " edges");
-    if (bipartite) {
-      nodes.AddEnd(absl::StrCat("L", source), graph);
-      nodes.AddEnd(absl::StrCat("R", target), graph);
+    if (graph.bipartite()) {
+      nodes.AddEnd(OnSide(kSourcePrefix, source), graph);
+      nodes.AddEnd(OnSide(kTargetPrefix, target), graph);
     } else {
       nodes.AddEnd(source, graph);
       nodes.AddEnd(target, graph);
@@ -130,7 +136,8 @@ absl::Status ReadEdgeList(std::string_view text, const ReadOptions& options,
                       ChooseEdgeColumns(table, options, declared.konect, notes));
   Graph graph;
   NodeIndex nodes;
-  GK_RETURN_IF_ERROR(ReadEdges(table, columns, declared.bipartite, nodes, graph));
+  graph.set_bipartite(options.bipartite || declared.bipartite);
+  GK_RETURN_IF_ERROR(ReadEdges(table, columns, nodes, graph));
   if (!options.header) GK_RETURN_IF_ERROR(CheckFirstRow(table, columns, nodes, graph));
   NoteTwoSpellings(nodes, notes);
   std::move(nodes).SortInto(graph);
@@ -140,8 +147,8 @@ absl::Status ReadEdgeList(std::string_view text, const ReadOptions& options,
     graph.set_directed(!EveryEdgeHasReverse(graph));
     if (!graph.directed()) notes.emplace_back(kBothWaysNote);
   }
-  if (declared.bipartite) {
-    notes.emplace_back("each side is numbered from 1, so ids are read with an L or an R in front");
+  if (declared.bipartite && !options.bipartite) {
+    notes.emplace_back("it is bipartite, so ids are read with source: or target: in front");
   }
   if (declared.nodes != 0 && declared.nodes != graph.node_count()) {
     notes.push_back(absl::StrCat("a comment counts ", declared.nodes, " nodes, but the edges have ",

@@ -26,6 +26,7 @@ struct ReadOptions {
   std::string weight_column;
   std::optional<bool> header;    // Whether an edge list's first row names its columns.
   std::optional<bool> directed;  // Overrides what a file declares.
+  bool bipartite = false;        // Whether an edge list's two columns have ids of their own.
 };
 
 // Turns a sequence of valid graphs into a file's bytes, which it appends to `out`.

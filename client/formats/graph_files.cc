@@ -126,6 +126,9 @@ absl::StatusOr<std::vector<Graph>> ReadGraphs(const fs::path& path, Notes* notes
                          ? ReadFolder(path, options, graphs, *notes)
                          : InContext(ReadFile(path, options, graphs, *notes), path.string()));
   if (graphs.empty()) return absl::InvalidArgumentError(path.string() + " holds no graphs");
+  if (options.bipartite && !std::ranges::all_of(graphs, &Graph::bipartite)) {
+    return Invalid(path.string(), " isn't an edge list, so it has no columns for --bipartite");
+  }
   for (Graph& graph : graphs) graph.set_directed(options.directed.value_or(graph.directed()));
   return graphs;
 }

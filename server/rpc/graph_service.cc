@@ -4,6 +4,7 @@
 #include "server/jobs/submit.h"
 #include "server/rpc/evaluate_call.h"
 #include "server/rpc/generator_calls.h"
+#include "server/rpc/links_call.h"
 #include "server/rpc/node_calls.h"
 #include "server/rpc/services.h"
 #include "server/rpc/watch_call.h"
@@ -30,6 +31,11 @@ class GraphService final : public v1::GraphService::CallbackService {
   grpc::ServerWriteReactor<v1::ClassifyNodesResponse>* ClassifyNodes(
       Context* context, const v1::ClassifyNodesRequest* request) override {
     return StartClassifyNodes({backend_, context, __func__}, *request);
+  }
+
+  grpc::ServerWriteReactor<v1::PredictLinksResponse>* PredictLinks(
+      Context* context, const v1::PredictLinksRequest* request) override {
+    return StartPredictLinks({backend_, context, __func__}, *request);
   }
 
   grpc::ServerWriteReactor<v1::TrainResponse>* Train(Context* context,

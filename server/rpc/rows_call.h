@@ -55,6 +55,14 @@ inline RowPacker NamedByNode(NodeQuery query, int ids_per_row = 1) {
       ids_per_row);
 }
 
+absl::Status CheckFanOut(const auto& request) {
+  if (std::ranges::count(request.fan_out(), 0) > 0) {
+    return absl::InvalidArgumentError(
+        "`fan_out` has a 0, but each hop needs at least 1; leave it out for whole neighbourhoods");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckChoiceOfNodes(const auto& request) {
   if (request.new_only() && !request.ids().empty()) {
     return absl::InvalidArgumentError("both `ids` and `new_only` pick the nodes; give one");
@@ -62,11 +70,7 @@ absl::Status CheckChoiceOfNodes(const auto& request) {
   if (request.new_only() && request.additions().empty()) {
     return absl::InvalidArgumentError("`new_only` is set, but there are no `additions`");
   }
-  if (std::ranges::count(request.fan_out(), 0) > 0) {
-    return absl::InvalidArgumentError(
-        "`fan_out` has a 0, but each hop needs at least 1; leave it out for whole neighbourhoods");
-  }
-  return absl::OkStatus();
+  return CheckFanOut(request);
 }
 
 void AnswerForEachNode(const auto& call, const NodeInput& input, NodeQuery query) {

@@ -5,7 +5,7 @@ graphkiln_test(store_test
 
 graphkiln_test(workers_test
   SOURCES workers/evaluation_task_test.cc workers/generator_tasks_test.cc
-    workers/inference_tasks_test.cc workers/pool_test.cc
+    workers/inference_tasks_test.cc workers/link_tasks_test.cc workers/pool_test.cc
   DEPS graphkiln::workers)
 
 graphkiln_test(server_test

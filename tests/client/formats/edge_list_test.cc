@@ -63,9 +63,21 @@ TEST_F(EdgeListTest, ReadsWeights) {
 TEST_F(EdgeListTest, IdsAreText) {
   EXPECT_EQ(Read("007 7\n7 1000000000000"), "007-7 7-1000000000000");
   EXPECT_EQ(Read("New York,\"a \"\"b\"\"\"\nNew York,c"), "New York-a \"b\" New York-c");
-  EXPECT_EQ(Read("% bip unweighted\n1 1\n2 1"), "L1-R1 L2-R1");
+  EXPECT_EQ(Read("% bip unweighted\n1 1\n2 1"), "source:1-target:1 source:2-target:1");
   EXPECT_EQ(Read("1,2.0\n2,3.0"), "1-2.0 2-3.0");
   EXPECT_THAT(notes_, Contains(HasSubstr("are different nodes")));
+}
+
+TEST_F(EdgeListTest, ReadsRatingsWithTheirSidesApart) {
+  for (const char* text :
+       {"userId,movieId,rating,timestamp\n1,1,4,964982703\n2,1,2.5,964982704",
+        "1\t1\t4\t964982703\n2\t1\t2.5\t964982704", "Stars;Product ID;Customer ID\n4;1;1\n2,5;1;2",
+        "1 1 4\n2 1 2.5", "source:1 target:1 4\nsource:2 target:1 2.5"}) {
+    EXPECT_EQ(Read(text, {.bipartite = true}), "source:1-target:1:4 source:2-target:1:2.5") << text;
+  }
+  EXPECT_EQ(Read("user,item\n1,2"), "1-2");
+  EXPECT_THAT(notes_, Contains(HasSubstr("--bipartite keeps them apart")));
+  EXPECT_THAT(Read("user,item,rating\n1,2,5"), HasSubstr("--bipartite is enough"));
 }
 
 TEST_F(EdgeListTest, NeverGuessesColumns) {
