@@ -91,6 +91,7 @@ void Game::MoveGenerator(uint32_t root, float rate, Random& random, Desk& desk) 
 
 void Game::MoveDiscriminator(uint32_t root, float rate, Random& random, Desk& desk) {
   const walks::Neighborhoods& links = graph_.links();
+  const float mean_degree = static_cast<float>(links.arc_count()) / roots_.size();
   const auto teach_false = [&](uint32_t node, float weight) {
     if (node != root && !links.Has(root, node)) Teach(root, node, false, weight, rate, desk);
   };
@@ -98,9 +99,10 @@ void Game::MoveDiscriminator(uint32_t root, float rate, Random& random, Desk& de
     Teach(root, links.Draw(root, random), true, 1, rate, desk);
     teach_false(graph_.sides().DrawPartner(root, random), 1 - kGeneratorShare);
     // A draw on the root's own side of a bipartite graph stands for one of its neighbours.
-    const uint32_t drawn = desk.softmax.tree().node(desk.places[i]);
-    teach_false(graph_.sides().CouldLink(root, drawn) ? drawn : links.Draw(drawn, random),
-                kGeneratorShare);
+    uint32_t drawn = desk.softmax.tree().node(desk.places[i]);
+    if (!graph_.sides().CouldLink(root, drawn)) drawn = links.Draw(drawn, random);
+    // Walks come to hubs more often, which is no evidence against them.
+    teach_false(drawn, kGeneratorShare * std::min(1.0F, mean_degree / links.degree(drawn)));
     ++desk.neighbors;
   }
 }

@@ -1,10 +1,11 @@
 #include "models/graphgan/learner.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <optional>
 #include <utility>
 
-#include "absl/strings/str_format.h"
 #include "models/graph/status_macros.h"
 #include "models/graphgan/game.h"
 #include "models/graphgan/model.h"
@@ -18,14 +19,19 @@ using walks::Node2Vec;
 
 constexpr uint64_t kGameStream = 100;
 // The game ends after this many rounds that bring no gain.
-constexpr uint64_t kPatience = 3;
+constexpr uint64_t kPatience = 4;
+// About how much one edge's log_rank changes by chance between validations.
+constexpr double kNoise = 0.5;
 
 v1::GraphGanOptions WithDefaults(const v1::GraphGanOptions& given, const Node2Vec& start) {
   v1::GraphGanOptions options;
-  options.set_rounds(std::clamp<uint32_t>(300'000 / start.graph().links().node_count(), 2, 12));
+  const walks::Neighborhoods& links = start.graph().links();
+  options.set_rounds(std::clamp<uint32_t>(300'000 / links.node_count(), 2, 12));
   options.set_samples(20);
   options.set_generator_rate(0.1F);
-  options.set_discriminator_rate(0.03F);
+  // The more edges a node has, the more steps it takes in a round.
+  const double degree = std::max(1.0, 1.0 * links.arc_count() / links.node_count());
+  options.set_discriminator_rate(0.07 / std::sqrt(degree));
   options.MergeFrom(given);
   *options.mutable_node2vec() = start.options();
   return options;
@@ -92,11 +98,16 @@ class GraphGanLearner final : public Learner {
       scores["start_validation_auc"] = now.auc;
       scores["start_validation_loss"] = now.log_rank;
     }
-    const double fall = scores["start_validation_auc"] - now.auc;
-    return fall > 0 ? std::max(now.log_rank, scores["start_validation_loss"] + fall) : now.log_rank;
+    worse_than_start_ =
+        now.auc < scores["start_validation_auc"] || now.log_rank > scores["start_validation_loss"];
+    return now.log_rank;
   }
 
-  double tolerance() const override { return 0; }
+  // What few edges can't tell apart counts as equal, but nothing below the start is ever kept.
+  double tolerance() const override {
+    if (worse_than_start_) return -std::numeric_limits<double>::infinity();
+    return holdout().empty() ? 0 : kNoise / std::sqrt(holdout().edges().size());
+  }
 
   void KeepAsBest() override {
     std::ranges::copy(game_->discriminator().values(), start_->vectors().values().begin());
@@ -153,6 +164,7 @@ class GraphGanLearner final : public Learner {
   v1::GraphGanSnapshot state_;
   uint64_t steps_taken_ = 0;
   double last_loss_ = 0;
+  bool worse_than_start_ = false;  // At the last validation.
 };
 
 }  // namespace

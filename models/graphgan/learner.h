@@ -8,7 +8,7 @@
 namespace graphkiln::graphgan {
 
 // Makes the starting vectors and then plays the game. Its validation loss is walks::Ranking's
-// log_rank, and it keeps no vectors whose AUC is below the start's.
+// log_rank, and it keeps no vectors that are worse than the start's by that or by AUC.
 std::unique_ptr<Learner> NewLearner(TrainingInput& input, TrainingHost& host);
 
 }  // namespace graphkiln::graphgan

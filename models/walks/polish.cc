@@ -14,9 +14,8 @@ namespace {
 using kernels::Table;
 
 constexpr size_t kRowsInTurn = 256;
-constexpr std::array kPopularityWeights = {0.0F,  0.2F,  0.28F, 0.36F, 0.45F,
-                                           0.55F, 0.68F, 0.85F, 1.1F};
-constexpr float kUsualPopularityWeight = 0.36F;
+// None is lower: held-out edges are never bridges, which are the links that popularity best foretells.
+constexpr std::array kPopularityWeights = {0.35F, 0.44F, 0.55F, 0.68F, 0.85F, 1.1F};
 
 float Length(const float* row, int width) { return std::sqrt(kernels::Dot(row, row, width)); }
 
@@ -83,7 +82,7 @@ std::vector<float> Popularity(const TrainingGraph& graph) {
 }
 
 float BestWeight(const Holdout& holdout, const Table& vectors, std::span<const float> popularity) {
-  float best = kUsualPopularityWeight;
+  float best = kPopularityWeights.front();
   if (holdout.empty()) return best;
   const std::vector<float> plain = holdout.Scores(vectors);
   double least = std::numeric_limits<double>::infinity();
