@@ -128,7 +128,7 @@ absl::Status BlockCursor::AddToAnswer(Tape& tape, const Value& output) {
     }
     if (!vectors) {
       ToProbabilities(padded.first(width), engine.labels->threshold.has_value());
-    } else if (square > 0) {
+    } else if (square > 0 && !engine.design.raw_vectors) {
       kernels::Scale(static_cast<float>(1 / std::sqrt(square)), padded);
     }
     std::copy_n(padded.data(), width, answer_.mutable_values()->AddNAlreadyReserved(width));

@@ -45,7 +45,8 @@ absl::StatusOr<Design> DesignOf(const v1::Manifest& manifest) {
                 .labels = gnn.label_names_size(),
                 .classifier = gnn.label_names_size() > 0 && !gnn.last_layer_classifies(),
                 .last_relu = gnn.last_relu(),
-                .edge_weights = gnn.edge_weights()};
+                .edge_weights = gnn.edge_weights(),
+                .raw_vectors = gnn.raw_vectors()};
   if (design.mixing != Mixing::kMeanWithSelf && design.mixing != Mixing::kSymmetric) {
     design.terms.push_back(Term::kSelf);
   }

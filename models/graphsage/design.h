@@ -38,6 +38,7 @@ struct Design {
   bool classifier = false;
   bool last_relu = false;
   bool edge_weights = false;
+  bool raw_vectors = false;
 
   int layers() const { return static_cast<int>(widths.size()) - 1; }
   bool HasRelu(int layer) const { return last_relu || layer + 1 < layers(); }
