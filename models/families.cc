@@ -45,6 +45,14 @@ absl::StatusOr<std::unique_ptr<Model>> LoadModel(std::string_view checkpoint) {
   return family->load(std::move(manifest), checkpoint);
 }
 
+absl::StatusOr<std::string> BuildCheckpoint(v1::Manifest manifest, NamedArrays arrays) {
+  const Family* family = FindFamily(manifest);
+  if (family == nullptr || family->build_checkpoint == nullptr) {
+    return absl::InvalidArgumentError("the manifest names no family that can be imported");
+  }
+  return family->build_checkpoint(std::move(manifest), std::move(arrays));
+}
+
 absl::Status CheckTraining(const v1::TrainRequest& request, const v1::DataSummary& data) {
   const Family* family = FindFamily(request);
   if (family == nullptr) {

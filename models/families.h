@@ -19,6 +19,9 @@ namespace graphkiln {
 // Loads, probes and warms a checkpoint. This runs the code in it.
 absl::StatusOr<std::unique_ptr<Model>> LoadModel(std::string_view checkpoint);
 
+// Makes a checkpoint of a network that was trained elsewhere. The arrays must fit their own shapes.
+absl::StatusOr<std::string> BuildCheckpoint(v1::Manifest manifest, NamedArrays arrays);
+
 // Checks a request's options against its data, quickly enough to do before a job is made.
 absl::Status CheckTraining(const v1::TrainRequest& request, const v1::DataSummary& data);
 

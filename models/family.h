@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -19,6 +20,8 @@ struct Family {
   std::unique_ptr<Learner> (*new_learner)(TrainingInput& input, TrainingHost& host);
   absl::StatusOr<std::unique_ptr<Model>> (*load)(v1::Manifest manifest,
                                                  std::string_view checkpoint);
+  // Makes a checkpoint of weights that were trained elsewhere. Null if the family takes none.
+  absl::StatusOr<std::string> (*build_checkpoint)(v1::Manifest manifest, NamedArrays arrays);
 };
 
 }  // namespace graphkiln

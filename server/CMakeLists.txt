@@ -42,5 +42,5 @@ graphkiln_library(server
   PRIVATE_DEPS graphkiln::families graphkiln_health gRPC::grpc++_reflection)
 
 graphkiln_program(graphkiln-server
-  SOURCES main.cc
-  DEPS graphkiln::server CLI11::CLI11 absl::log_globals absl::log_initialize)
+  SOURCES import_command.cc main.cc
+  DEPS graphkiln::families graphkiln::server CLI11::CLI11 absl::log_globals absl::log_initialize)

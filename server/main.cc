@@ -13,6 +13,7 @@
 #include "absl/log/log.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "server/import_command.h"
 #include "server/jobs/job_process.h"
 #include "server/server.h"
 #include "server/system/stop_signals.h"
@@ -64,6 +65,13 @@ int Serve(ServerOptions options) {
   return EXIT_SUCCESS;
 }
 
+int Import(const ServerOptions& options, const std::string& name, const std::string& file) {
+  const absl::StatusOr<uint32_t> version = ImportModel(options.store, name, file);
+  if (!version.ok()) return Fail(version.status().message());
+  std::cout << name << '@' << *version << '\n';
+  return EXIT_SUCCESS;
+}
+
 int ServerMain(std::span<char*> argv) {
   ServerOptions options;
   std::string device = "auto";
@@ -99,8 +107,17 @@ int ServerMain(std::span<char*> argv) {
   AddFlag(app, "grace", grace_seconds, "Seconds that calls and jobs get to finish after SIGTERM")
       ->check(CLI::Range(0, 86'400))
       ->capture_default_str();
+  std::string name;
+  std::string file;
+  CLI::App* importing =
+      app.add_subcommand("import",
+                         "Publish a model that was trained elsewhere in --store, and exit")
+          ->fallthrough();
+  importing->add_option("NAME", name, "What to publish it as")->required();
+  importing->add_option("FILE", file, "Weights from graphkiln.weights in Python")->required();
   CLI11_PARSE(app, GatherArguments(app, argv));
 
+  if (importing->parsed()) return Import(options, name, file);
   if (device == "cuda") return Fail("--device is cuda, but this build has no CUDA path; use cpu");
   options.grace = absl::Seconds(grace_seconds);
   return Serve(std::move(options));

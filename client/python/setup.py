@@ -19,5 +19,6 @@ setup(
         messages["protobuf_requirement"](),
         "scipy>=1.11",
         "tqdm>=4.66",
+        "typing-extensions>=4.7",
     ]
 )

@@ -27,6 +27,7 @@ absl::StatusOr<BaseModel> ReadBaseModel(std::string_view checkpoint, v1::GraphRn
   }
   options.set_head(base.head());
   options.set_window(base.window());
+  if (base.whole_window()) options.set_whole_window(true);
   if (options.start() == v1::START_RULE_UNSPECIFIED) options.set_start(base.start());
   if (options.children() == v1::CHILD_RULE_UNSPECIFIED) options.set_children(base.children());
   if (!options.has_completion_share() && base.has_completion_share()) {

@@ -172,6 +172,7 @@ class Builder {
   }
 
   GK_HOST_DEVICE void FinishRow() {
+    if (design_.whole_window) return;
     const Node& fresh = graph_.node(graph_.newest());
     const int parent = design_.windowed() ? fresh.newest_neighbor : fresh.parent;
     head_advance_ = parent - head_;

@@ -31,6 +31,7 @@ struct Design {
   // The paper's heads are offered just this many candidates, from the nearest back. The frontier
   // head is offered the whole frontier, from its head on.
   int window = 0;
+  bool whole_window = false;  // The head stays at its component's start.
 
   // The rest is for the frontier head. A count is 0 where there is nothing to choose, and every
   // node, link or graph then has class 0.

@@ -10,6 +10,7 @@
 #include "models/graphrnn/goals.h"
 #include "models/graphrnn/learner.h"
 #include "models/graphrnn/limits.h"
+#include "models/graphrnn/published.h"
 #include "models/graphrnn/recipe.h"
 #include "models/graphrnn/rewards.h"
 #include "models/graphrnn/subgraph_options.h"
@@ -42,6 +43,9 @@ absl::Status Check(const v1::TrainRequest& request, const v1::DataSummary& data)
         "rnn or mlp",
         options.window()));
   }
+  if (options.whole_window() && HeadOf(options) == Head::kFrontier) {
+    return absl::InvalidArgumentError("graphrnn.whole_window needs the head to be rnn or mlp");
+  }
   GK_RETURN_IF_ERROR(CheckGoals(request, data));
   GK_RETURN_IF_ERROR(CheckRewardOptions(options, data));
   if (HasGoals(options)) return absl::OkStatus();
@@ -60,7 +64,10 @@ absl::StatusOr<std::unique_ptr<Model>> Load(v1::Manifest manifest, std::string_v
 
 }  // namespace
 
-constinit const Family kFamily = {
-    .name = "graphrnn", .check_training = Check, .new_learner = NewAnyLearner, .load = Load};
+constinit const Family kFamily = {.name = "graphrnn",
+                                  .check_training = Check,
+                                  .new_learner = NewAnyLearner,
+                                  .load = Load,
+                                  .build_checkpoint = ImportPublished};
 
 }  // namespace graphkiln::graphrnn

@@ -51,6 +51,7 @@ Design DesignOf(const v1::GraphRnnManifest& model) {
                 .graph_labels = schema.graph_labels_size(),
                 .columns = schema.features_size()};
   if (design.windowed()) design.window = static_cast<int>(model.options().window());
+  design.whole_window = design.windowed() && model.options().whole_window();
   std::ranges::copy(kinds, design.kinds.begin());
   std::ranges::transform(schema.features(), design.bins.begin(), &v1::FeatureBins::lows_size);
   return design;

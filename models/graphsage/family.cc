@@ -18,11 +18,21 @@ absl::StatusOr<std::unique_ptr<Model>> Load(v1::Manifest manifest, std::string_v
   return LoadGnn(std::move(manifest), checkpoint);
 }
 
+absl::StatusOr<std::string> Build(v1::Manifest manifest, NamedArrays arrays) {
+  return WriteGnnCheckpoint(std::move(manifest), std::move(arrays));
+}
+
 }  // namespace
 
-constinit const Family kFamily = {
-    .name = "graphsage", .check_training = Check, .new_learner = NewLearner, .load = Load};
-constinit const Family kGcnFamily = {
-    .name = "gcn", .check_training = Check, .new_learner = NewLearner, .load = Load};
+constinit const Family kFamily = {.name = "graphsage",
+                                  .check_training = Check,
+                                  .new_learner = NewLearner,
+                                  .load = Load,
+                                  .build_checkpoint = Build};
+constinit const Family kGcnFamily = {.name = "gcn",
+                                     .check_training = Check,
+                                     .new_learner = NewLearner,
+                                     .load = Load,
+                                     .build_checkpoint = Build};
 
 }  // namespace graphkiln::graphsage

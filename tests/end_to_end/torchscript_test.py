@@ -3,9 +3,13 @@
 import json
 
 import networkx as nx
+import numpy as np
 import pytest
 import torch
+from torch_geometric.data import Data
+from torch_geometric.nn import GraphConv
 
+import graphkiln
 from tests.support.harness import server
 
 
@@ -33,6 +37,13 @@ def test_torch_jit_load_opens_a_trained_checkpoint(running, tmp_path, head):
     assert state.abs().sum() > 0
 
 
+def put_in_store(running, name, module, manifest):
+    folder = running.store / "models" / name / "1"
+    folder.mkdir(parents=True)
+    files = {"manifest.json": json.dumps(manifest)}
+    torch.jit.script(module).save(str(folder / "model.pt"), _extra_files=files)
+
+
 class PathOfSix(torch.nn.Module):
     """Follows the method contract, with a counter for its state."""
 
@@ -52,11 +63,56 @@ class PathOfSix(torch.nn.Module):
 
 def test_the_server_runs_a_module_written_in_python(running, tmp_path):
     manifest = {"format_version": 1, "graphrnn": {"options": {"head": "HEAD_MLP", "window": 4}}}
-    folder = running.store / "models" / "path" / "1"
-    folder.mkdir(parents=True)
-    files = {"manifest.json": json.dumps(manifest)}
-    torch.jit.script(PathOfSix()).save(str(folder / "model.pt"), _extra_files=files)
+    put_in_store(running, "path", PathOfSix(), manifest)
 
     running.run("generate", "path", "--count", 20, "--out", tmp_path / "paths.g6")
     for graph in nx.read_graph6(tmp_path / "paths.g6"):
         assert nx.is_isomorphic(graph, nx.path_graph(6))
+
+
+class SumThenMax(torch.nn.Module):
+    """Follows the embedding contract with sums, maxima and tanh, which no built-in network has."""
+
+    def __init__(self, first, second):
+        super().__init__()
+        self.first_own, self.first_others = as_torch(first.lin_root), as_torch(first.lin_rel)
+        self.second_own, self.second_others = as_torch(second.lin_root), as_torch(second.lin_rel)
+        self.head = torch.nn.Linear(second.out_channels, 3)
+
+    @torch.jit.export
+    def layer_0(self, x, neighbors, offsets, weights):
+        total = torch.embedding_bag(x, neighbors, offsets[:-1], mode=0)[0]
+        return torch.tanh(self.first_own(x[: len(total)]) + self.first_others(total))
+
+    @torch.jit.export
+    def layer_1(self, x, neighbors, offsets, weights):
+        most = torch.embedding_bag(x, neighbors, offsets[:-1], mode=2)[0]
+        return self.second_own(x[: len(most)]) + self.second_others(most)
+
+    @torch.jit.export
+    def classify(self, h):
+        return self.head(h)
+
+
+def as_torch(linear):
+    copy = torch.nn.Linear(linear.in_channels, linear.out_channels, linear.bias is not None)
+    copy.load_state_dict(linear.state_dict())
+    return copy
+
+
+@torch.no_grad()
+def test_the_server_runs_an_embedding_module_written_in_python(running):
+    torch.manual_seed(0)
+    first, second = GraphConv(5, 8, aggr="add"), GraphConv(8, 4, aggr="max")
+    module = SumThenMax(first, second)
+    part = {"features": {"width": 5}, "layer_widths": [8, 4], "raw_vectors": True}
+    part["label_names"] = ["a", "b", "c"]
+    put_in_store(running, "own", module, {"format_version": 1, "graphsage": part})
+
+    data = Data(torch.randn(300, 5), (torch.rand(300, 300) < 0.01).nonzero().T)
+    expected = second(first(data.x, data.edge_index).tanh(), data.edge_index)
+    with graphkiln.Client(running.address) as kiln:
+        np.testing.assert_allclose(kiln.embed("own", data), expected, atol=1e-4)
+        np.testing.assert_allclose(kiln.embed("own", data, ids=[7]), expected[7:8], atol=1e-4)
+        probabilities = kiln.classify("own", data).probabilities
+    np.testing.assert_allclose(probabilities, module.head(expected).softmax(1), atol=1e-4)

@@ -28,6 +28,13 @@ def public_data(name: str) -> Path:
     return path
 
 
+def _output(*command: object) -> str:
+    result = subprocess.run(list(map(str, command)), capture_output=True, text=True)
+    if result.returncode != 0:
+        raise RuntimeError(result.stderr)
+    return result.stdout
+
+
 @dataclass(frozen=True)
 class Server:
     address: str
@@ -37,11 +44,13 @@ class Server:
 
     def run(self, *arguments: object) -> str:
         """Runs the graphkiln command against this server, and returns its standard output."""
-        command = [BUILD / "bin" / "graphkiln", "--server", self.address, *arguments]
-        result = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-        if result.returncode != 0:
-            raise RuntimeError(result.stderr)
-        return result.stdout
+        return _output(BUILD / "bin" / "graphkiln", "--server", self.address, *arguments)
+
+    def import_model(self, name: str, file: Path) -> str:
+        """Runs `graphkiln-server import` on this server's store, and returns NAME@VERSION."""
+        return _output(
+            BUILD / "bin" / "graphkiln-server", "import", name, file, "--store", self.store
+        ).strip()
 
     def json(self, *arguments: object) -> Any:
         return json.loads(self.run("--json", *arguments))

@@ -17,6 +17,8 @@ _ENTRY_BYTES = 5
 
 def cut(entries: Any, group: int = 1) -> list[Any]:
     """Slices of an array, or of a list of text, that each fit a chunk and hold whole groups."""
+    if _most_bytes(entries) <= CHUNK_BYTES:
+        return [entries]
     if isinstance(entries, np.ndarray):
         starts = list(range(0, len(entries), CHUNK_BYTES // _ENTRY_BYTES))
     else:

@@ -34,7 +34,9 @@ def add_keyed_nodes(graph: Graph, role: str, keys: pd.Index) -> None:
     distinct = keys.unique()
     new = distinct[_positions(graph, distinct) < 0]
     shared = len(distinct) - len(new)
-    if 2 * shared < min(len(distinct), graph.node_count):
+    # pandas' default index numbers rows, and is no list of ids unless it covers the graph.
+    shifted = isinstance(keys, pd.RangeIndex) and len(new) > 0 and shared < graph.node_count
+    if shifted or 2 * shared < min(len(distinct), graph.node_count):
         raise ValueError(
             f"only {shared:,} of the {len(distinct):,} ids of {role} are among the graph's "
             f"{graph.node_count:,} nodes: it has {as_list(new[:1])[0]!r}, and the graph has "

@@ -66,14 +66,16 @@ class Ids:
         if self._several:
             known = [[(at, node) for node in nodes] for at, nodes in enumerate(known)]
         known += map(as_list, self._others)
-        if all(set(map(type, column)) <= {int} for column in known):
-            numbers = as_numbers(texts)
-            if numbers is not texts:
-                return numbers
         own: dict[str, Any] = {}
         for column in known:
             own.update(zip(self._texts(column), column, strict=True))
-        return list(map(own.get, texts, texts))
+        restored = list(map(own.get, texts, texts))
+        if all(map(own.__contains__, texts)):
+            return restored
+        # A caller who writes "7" wants "8" as text too.
+        as_text = any(text.isdigit() and type(node) is not int for text, node in own.items())
+        numbers = texts if as_text else as_numbers(texts)
+        return restored if numbers is texts else numbers
 
     def _texts(self, ids: list[Any]) -> list[str]:
         return list(map(self.text if self._several else str, ids))

@@ -62,6 +62,7 @@ class Query:
             for self._last in call.stream(request, with_raw_floats(reply_type)):
                 yield self._last
             # Later requests must be answered from the same model, graph and seed.
+            request.model = request.model.partition("@")[0]
             request.version, request.seed = self._last.version, self._last.seed
             if request.data.HasField("dataset"):
                 request.data.dataset.version = self._last.dataset_version

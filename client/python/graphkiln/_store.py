@@ -1,14 +1,13 @@
 """Client's calls about models and datasets."""
 
 import os
-import uuid
-from pathlib import Path
 from typing import Any
 
 from graphkiln._base import Base, ModelName, name_and_version
 from graphkiln._call import Call
 from graphkiln._chunks import to_chunks
 from graphkiln._encoding import encode, encode_addition
+from graphkiln._files import whole_file
 from graphkiln._sources import split_version, upload_requests
 from graphkiln.inputs import as_graphs
 from graphkiln.v1 import store_service_pb2 as store
@@ -45,15 +44,11 @@ class StoreCalls(Base):
         """Writes a TorchScript archive, whole or not at all, and returns its version."""
         name, version = name_and_version(model)
         request = store.DownloadModelRequest(name=name, version=version)
-        partial = Path(path).with_name(f".{uuid.uuid4().hex}.part")
-        with self._call(timeout) as call:
-            call.callback(partial.unlink, missing_ok=True)
+        with self._call(timeout) as call, whole_file(path) as file:
             bar = call.bar("download", unit="B", unit_scale=True)
-            with partial.open("wb") as file:
-                for reply in call.stream(request, store.DownloadModelResponse):
-                    version = reply.version
-                    bar.update(file.write(reply.data))
-            partial.replace(path)
+            for reply in call.stream(request, store.DownloadModelResponse):
+                version = reply.version
+                bar.update(file.write(reply.data))
         return version
 
     def delete_model(

@@ -70,6 +70,8 @@ def from_status(code: grpc.StatusCode, details: str, address: str) -> GraphkilnE
         message = f"{address} is unavailable: {message}"
     elif code == grpc.StatusCode.UNAUTHENTICATED:
         message += "; check the client's token, or GRAPHKILN_TOKEN"
+    elif code == grpc.StatusCode.UNIMPLEMENTED and not details:
+        message = f"the server at {address} doesn't have this call; is it older than the client?"
     elif code == grpc.StatusCode.DEADLINE_EXCEEDED:
         message = f"the call to {address} didn't finish within its timeout"
     error = _CLASSES.get(code, GraphkilnError)(message)

@@ -188,7 +188,8 @@ def as_graphs(data: Any) -> Iterator[Graph]:
         data = data.to_data_list()
     one = isinstance(data, str | nx.Graph) or hasattr(data, "shape") or _readers.is_pyg(data)
     if isinstance(data, list | tuple) and data and isinstance(data[0], list | tuple):
-        one = len(data[0]) == 2 and not isinstance(data[0][0], list | tuple)
+        first = data[0]
+        one = len(first) == 2 and (isinstance(first, tuple) or np.isscalar(first[0]))
     several = not one and (isinstance(data, Iterable) or hasattr(data, "__getitem__"))
     for position, source in enumerate(data if several else [data]):
         try:

@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from typing_extensions import TypeVar
 
 from graphkiln.v1 import evaluation_pb2
 
-Sample = TypeVar("Sample")
+Sample = TypeVar("Sample", default=nx.Graph)
 
 
 class Samples(list[Sample]):
@@ -50,7 +52,7 @@ class _Rows:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Embeddings(_Rows):
-    """Vectors. NumPy and scikit-learn take this as their matrix; `[id]` gives one node's."""
+    """Vectors, a row of `values` for each of `ids`. `[id]` gives one."""
 
     values: NDArray[np.float32]
 

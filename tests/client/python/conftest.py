@@ -1,6 +1,7 @@
 import pytest
 
 import graphkiln
+import graphkiln.weights
 from tests.support.harness import server
 
 
@@ -14,3 +15,12 @@ def running():
 def kiln(running):
     with graphkiln.Client(running.address) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def publish(running):
+    def save_and_import(name, weights):
+        graphkiln.weights.save(weights, running.scratch / "model.weights")
+        return running.import_model(name, running.scratch / "model.weights")
+
+    return save_and_import

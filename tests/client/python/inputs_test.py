@@ -12,6 +12,7 @@ import graphkiln
 from graphkiln import as_graph
 from graphkiln._chunks import CHUNK_BYTES, Joiner, to_chunks
 from graphkiln._encoding import decode, encode, encode_addition
+from graphkiln._names import Ids
 from graphkiln._packed import fill
 from graphkiln.inputs import as_graphs
 from graphkiln.v1 import graph_pb2
@@ -85,6 +86,26 @@ def test_other_attributes_are_picked_by_name():
 def test_every_form_of_a_path_is_the_same_graph(source):
     (graph,) = as_graphs(source)
     assert message(graph) == graph_pb2.Graph(node_count=4, edges=[0, 1, 1, 2, 2, 3])
+
+
+def test_a_list_of_pairs_is_one_graph_and_a_list_of_those_is_a_set():
+    (one,) = as_graphs([((0, 0), (0, 1))])
+    assert list(one.nodes) == [(0, 0), (0, 1)]
+    assert [graph.node_count for graph in as_graphs([[(0, 1), (1, 2)], [(0, 1)]])] == [3, 2]
+
+
+@pytest.mark.parametrize(
+    ("given", "texts", "expected"),
+    [
+        ([], ["7", "-1"], [7, -1]),
+        ([], ["7", "007"], ["7", "007"]),
+        ([7], ["7", "8"], [7, 8]),
+        (["7"], ["7", "8"], ["7", "8"]),
+        ([7, (1, 2)], ["(1, 2)", "7", "other"], [(1, 2), 7, "other"]),
+    ],
+)
+def test_ids_come_back_as_the_caller_writes_them(given, texts, expected):
+    assert Ids([as_graph([], nodes=given)]).restore(texts) == expected
 
 
 def test_a_matrix_is_directed_unless_its_weights_are_symmetric_too():
@@ -183,6 +204,7 @@ PATH = [(0, 1), (1, 2)]
         (PATH, {"features": {0: [1], 1: [1]}}, "1 of the 3 nodes have no features, such as 2"),
         (PATH, {"features": pd.DataFrame({"a": [1, None, 3]})}, "'a' has missing values"),
         (PATH, {"labels": {"0": 1, "1": 1}}, "only 0 of the 2 ids of labels"),
+        ([(1, 2), (2, 3)], {"labels": pd.Series([5, 6, 7])}, "index it by the nodes' ids"),
         (PATH, {"weights": [1]}, "weights has 1 entries, but needs 2"),
         (PATH, {"splits": ["train", "tst", None]}, "a split is 'tst'"),
         (PATH, {"splits": {"train": [0], "test": [0]}}, "in another split too"),
