@@ -16,6 +16,7 @@ absl::StatusOr<std::vector<Graph>> ReadAddition(const NetworkFiles& files,
   std::vector<Graph> graphs;
   for (const Tables which : {Tables::kFeatures, Tables::kNodes}) {
     GK_RETURN_IF_ERROR(JoinTables(tables, which, graphs.emplace_back(), notes));
+    graphs.back().set_bipartite(options.bipartite);
     if (graphs.back().node_count() == 0) graphs.pop_back();
   }
   if (!files.edges.empty()) {
@@ -37,6 +38,7 @@ ReadOptions OptionsForAddition(const NetworkFiles& files, ReadOptions options,
     options.directed = true;
     notes.push_back(files.edges + ": read as directed, as the dataset is");
   }
+  options.bipartite |= dataset.bipartite();
   return options;
 }
 

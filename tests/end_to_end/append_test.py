@@ -61,6 +61,12 @@ def test_a_bare_edge_list_takes_the_datasets_direction_but_needs_its_weights(ser
         send(server, "append", "flows", "--undirected", edges="source,target,weight\n1,2,3\n")
 
 
+def test_an_addition_takes_the_datasets_two_sides(server):
+    send(server, "put", "ratings", "--bipartite", edges="user,item\n1,1\n")
+    files = {"edges": "user,item\n2,1\n", "nodes": "id,label\ntarget:2,film\n"}
+    assert size(send(server, "append", "ratings", **files)) == (4, 2)
+
+
 def test_a_job_trains_on_the_merged_graph(server):
     send(server, "put", "path", edges="0,1\n1,2\n")
     send(server, "append", "path", edges="2,3\n3,4\n")
