@@ -1,4 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 
 graphkiln_library(system
@@ -8,12 +9,13 @@ graphkiln_library(system
   PRIVATE_DEPS utf8_range::utf8_validity)
 
 graphkiln_library(metrics
-  SOURCES metrics.cc
-  PRIVATE_DEPS graphkiln::system prometheus-cpp::pull)
+  SOURCES log.cc metrics.cc
+  PRIVATE_DEPS graphkiln::system absl::log_sink_registry prometheus-cpp::pull)
 
 graphkiln_library(store
-  SOURCES store/dataset_appender.cc store/dataset_writer.cc store/datasets.cc store/graph_cache.cc
-    store/index_files.cc store/job_folder.cc store/model_registry.cc store/records.cc
+  SOURCES store/aliases.cc store/dataset_appender.cc store/dataset_writer.cc store/datasets.cc
+    store/graph_cache.cc store/index_files.cc store/job_folder.cc store/model_cache.cc
+    store/model_registry.cc store/records.cc
     store/staging.cc store/store.cc store/versioned_folder.cc
   DEPS graphkiln::indexed graphkiln::metrics graphkiln::system)
 
@@ -35,12 +37,13 @@ target_link_libraries(graphkiln_health PUBLIC protobuf::libprotobuf)
 add_dependencies(generated graphkiln_health)
 
 graphkiln_library(server
-  SOURCES address.cc server.cc rpc/evaluate_call.cc rpc/generator_calls.cc
-    rpc/graph_service.cc rpc/link_request.cc rpc/links_call.cc rpc/lists.cc rpc/node_calls.cc
-    rpc/node_input.cc rpc/row_packer.cc rpc/store_service.cc rpc/transfer_calls.cc
+  SOURCES address.cc listeners.cc server.cc tls.cc rpc/evaluate_call.cc rpc/gate.cc
+    rpc/generator_calls.cc rpc/graph_service.cc rpc/graph_sources.cc rpc/link_request.cc
+    rpc/links_call.cc rpc/lists.cc rpc/node_calls.cc rpc/node_input.cc rpc/row_packer.cc
+    rpc/store_service.cc rpc/transfer_calls.cc
   DEPS graphkiln::jobs graphkiln::services graphkiln::workers
-  PRIVATE_DEPS graphkiln::families graphkiln_health gRPC::grpc++_reflection)
+  PRIVATE_DEPS graphkiln::families graphkiln_health gRPC::grpc++_reflection OpenSSL::SSL)
 
 graphkiln_program(graphkiln-server
-  SOURCES import_command.cc main.cc
+  SOURCES flags.cc import_command.cc main.cc
   DEPS graphkiln::families graphkiln::server CLI11::CLI11 absl::log_globals absl::log_initialize)

@@ -8,15 +8,19 @@
 namespace graphkiln {
 namespace {
 
-bool IsLoopback(const std::string& host) {
-  in_addr ip{};
-  return host == "[::1]" ||
-         (inet_pton(AF_INET, host.c_str(), &ip) == 1 && ntohl(ip.s_addr) >> 24 == IN_LOOPBACKNET);
+bool IsIp(const std::string& host) {
+  in6_addr ip{};
+  if (host.starts_with('[') && host.ends_with(']')) {
+    return inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &ip) == 1;
+  }
+  return inet_pton(AF_INET, host.c_str(), &ip) == 1;
 }
 
 }  // namespace
 
-absl::StatusOr<Address> ParseLoopbackAddress(std::string_view flag, std::string_view text) {
+bool Address::IsLoopback() const { return host == "[::1]" || host.starts_with("127."); }
+
+absl::StatusOr<Address> ParseAddress(std::string_view flag, std::string_view text) {
   const size_t colon = text.rfind(':');
   Address address{.host = std::string(text.substr(0, colon))};
   if (colon == std::string_view::npos || !absl::SimpleAtoi(text.substr(colon + 1), &address.port) ||
@@ -25,11 +29,11 @@ absl::StatusOr<Address> ParseLoopbackAddress(std::string_view flag, std::string_
         "%s is \"%s\", but it must be HOST:PORT, with a port from 0 to 65535", flag, text));
   }
   if (address.host == "localhost") address.host = "127.0.0.1";
-  if (IsLoopback(address.host)) return address;
+  if (address.host.empty()) address.host = "0.0.0.0";
+  if (IsIp(address.host)) return address;
   return absl::InvalidArgumentError(absl::StrFormat(
-      "%s is \"%s\", but the server has no authentication, so it listens only on loopback; use "
-      "127.0.0.1:%d, and reach it from other machines through an SSH tunnel",
-      flag, text, address.port));
+      "%s is \"%s\", but its host must be an IP address, such as 127.0.0.1, 0.0.0.0 or [::]", flag,
+      text));
 }
 
 }  // namespace graphkiln

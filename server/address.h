@@ -13,10 +13,11 @@ struct Address {
   std::string host;
   int port = 0;
 
+  bool IsLoopback() const;
   std::string ToString() const { return absl::StrCat(host, ":", port); }
 };
 
-// Reads HOST:PORT, and refuses a host that another machine could reach. `flag` names it in errors.
-absl::StatusOr<Address> ParseLoopbackAddress(std::string_view flag, std::string_view text);
+// Reads HOST:PORT, where no host means every interface. `flag` names it in errors.
+absl::StatusOr<Address> ParseAddress(std::string_view flag, std::string_view text);
 
 }  // namespace graphkiln

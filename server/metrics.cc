@@ -1,7 +1,5 @@
 #include "server/metrics.h"
 
-#include <unistd.h>
-
 #include <exception>
 #include <utility>
 
@@ -11,7 +9,6 @@
 #include "prometheus/gauge.h"
 #include "prometheus/histogram.h"
 #include "prometheus/registry.h"
-#include "server/system/resources.h"
 
 namespace graphkiln {
 namespace {
@@ -34,17 +31,21 @@ Family<Type>& Declare(Registry& registry, const std::string& name, const std::st
   return prometheus::detail::Builder<Type>().Name(name).Help(help).Register(registry);
 }
 
-// The gauges that are read afresh for each scrape.
+// The series that are read afresh for each scrape.
 class ScrapedGauges : public prometheus::Collectable {
  public:
-  explicit ScrapedGauges(std::function<JobMetrics()> read_jobs)
-      : read_jobs_(std::move(read_jobs)) {}
+  ScrapedGauges(std::function<JobMetrics()> read_jobs, std::vector<Reading> readings)
+      : read_jobs_(std::move(read_jobs)), readings_(std::move(readings)) {}
 
   std::vector<prometheus::MetricFamily> Collect() const override {
     Registry registry;
-    Declare<Gauge>(registry, "process_resident_memory_bytes", "Resident memory of the server.")
-        .Add({})
-        .Set(ReadMemoryUse(getpid()).resident);
+    for (const auto& [name, help, read] : readings_) {
+      if (name.ends_with("_total")) {
+        Declare<Counter>(registry, name, help).Add({}).Increment(read());
+      } else {
+        Declare<Gauge>(registry, name, help).Add({}).Set(read());
+      }
+    }
 
     const JobMetrics jobs = read_jobs_();
     auto& counts = Declare<Gauge>(registry, "graphkiln_jobs", "Jobs in the store.");
@@ -64,6 +65,7 @@ class ScrapedGauges : public prometheus::Collectable {
 
  private:
   std::function<JobMetrics()> read_jobs_;
+  std::vector<Reading> readings_;
 };
 
 }  // namespace
@@ -137,7 +139,8 @@ void Metrics::ObserveBatchSize(int size) { series_->batch_size.Observe(size); }
 void Metrics::SetQueueDepth(size_t tasks) { series_->queue_depth.Set(tasks); }
 
 absl::StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(
-    const std::string& address, const Metrics& metrics, std::function<JobMetrics()> read_jobs) {
+    const std::string& address, const Metrics& metrics, std::function<JobMetrics()> read_jobs,
+    std::vector<Reading> readings) {
   std::unique_ptr<MetricsEndpoint> endpoint(new MetricsEndpoint);
   try {
     endpoint->exposer_ = std::make_unique<prometheus::Exposer>(address);
@@ -147,7 +150,7 @@ absl::StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(
         ": the port is taken or not allowed; choose another with --metrics, or none with "
         "--metrics ''"));
   }
-  endpoint->gauges_ = std::make_shared<ScrapedGauges>(std::move(read_jobs));
+  endpoint->gauges_ = std::make_shared<ScrapedGauges>(std::move(read_jobs), std::move(readings));
   endpoint->exposer_->RegisterCollectable(metrics.series_->registry);
   endpoint->exposer_->RegisterCollectable(endpoint->gauges_);
   return endpoint;

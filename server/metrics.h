@@ -56,12 +56,20 @@ struct JobMetrics {
   std::vector<Loss> losses;
 };
 
+// A number that is read at each scrape. It is a counter if its name ends in _total.
+struct Reading {
+  std::string name;
+  std::string help;
+  std::function<double()> read;
+};
+
 // Serves /metrics over HTTP until it is destroyed.
 class MetricsEndpoint {
  public:
-  // `metrics` must outlive the endpoint. `read_jobs` is called from the endpoint's own threads.
+  // `metrics` must outlive the endpoint. The functions are called from the endpoint's own threads.
   static absl::StatusOr<std::unique_ptr<MetricsEndpoint>> Start(
-      const std::string& address, const Metrics& metrics, std::function<JobMetrics()> read_jobs);
+      const std::string& address, const Metrics& metrics, std::function<JobMetrics()> read_jobs,
+      std::vector<Reading> readings);
   ~MetricsEndpoint();
 
   int port() const;

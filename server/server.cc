@@ -1,22 +1,18 @@
 #include "server/server.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
+#include <ctime>
 #include <optional>
 #include <utility>
 
-#include "absl/base/call_once.h"
 #include "absl/log/log.h"
 #include "absl/time/clock.h"
-#include "grpcpp/ext/proto_server_reflection_plugin.h"
-#include "grpcpp/health_check_service_interface.h"
-#include "grpcpp/security/server_credentials.h"
-#include "grpcpp/server.h"
-#include "grpcpp/server_builder.h"
 #include "models/families.h"
 #include "models/graph/status_macros.h"
-#include "rpc/health.pb.h"
-#include "server/address.h"
+#include "server/listeners.h"
 #include "server/rpc/services.h"
 #include "server/system/resources.h"
 
@@ -26,69 +22,89 @@ namespace {
 constexpr int kDiskThreads = 4;
 constexpr absl::Duration kStorePollInterval = absl::Seconds(1);
 
-JobLimits ChooseJobLimits(const ServerOptions& options) {
-  // A quarter of the memory is left for serving.
-  const uint64_t fair_memory = UsableMemory() / 4 * 3 / std::max(options.max_jobs, 1);
-  return {.jobs = options.max_jobs,
-          .threads = options.job_threads > 0 ? options.job_threads : UsableCpus(),
-          .memory_bytes = options.job_memory > 0 ? options.job_memory : fair_memory};
+ServerOptions WithLimitsChosen(ServerOptions options) {
+  const auto choose = [](auto& limit, auto share) { limit = limit > 0 ? limit : share; };
+  const uint64_t quarter = UsableMemory() / 4;
+  choose(options.workers, UsableCpus());
+  choose(options.job_threads, UsableCpus());
+  choose(options.job_memory, 3 * quarter / std::max(options.max_jobs, 1));
+  choose(options.model_memory, quarter);
+  choose(options.working_memory, 2 * quarter);
+  if (options.role == Role::kServe) options.max_jobs = 0;
+  return options;
+}
+
+absl::Status CheckServes(Role role) {
+  if (role != Role::kTrain) return absl::OkStatus();
+  return absl::UnimplementedError(
+      "this server only trains; send the call to one whose --role is serve or all");
+}
+
+uint64_t FreeBytes(const fs::path& folder) {
+  std::error_code error;
+  const fs::space_info space = fs::space(folder, error);
+  return error ? 0 : space.available;
 }
 
 class GrpcServer final : public Server {
  public:
-  GrpcServer(ServerOptions options, Store store)
-      : options_(std::move(options)), store_(std::move(store)) {}
+  GrpcServer(ServerOptions options, Store store, std::unique_ptr<Listeners> listeners)
+      : options_(std::move(options)), store_(std::move(store)), listeners_(std::move(listeners)) {}
 
   ~GrpcServer() override {
-    if (grpc_ == nullptr) return;
-    grpc_->GetHealthCheckService()->Shutdown();
+    if (!listeners_->open()) return;
+    listeners_->ReportNotServing();
+    runner_.Stop(options_.drain_delay + options_.grace);
+    absl::SleepFor(options_.drain_delay);
     stopping_ = true;
-    runner_.Stop(options_.grace);
-    grpc_->Shutdown(absl::ToChronoTime(absl::Now() + options_.grace));
+    listeners_->Close(options_.grace);
   }
 
-  absl::Status Listen(const Address& address, const std::optional<Address>& metrics_address) {
+  absl::Status Listen(const std::optional<Address>& metrics_address) {
+    WorkingMemory()->set_limit(options_.working_memory);
     if (metrics_address) {
-      GK_ASSIGN_OR_RETURN(endpoint_,
-                          MetricsEndpoint::Start(metrics_address->ToString(), metrics_,
-                                                 [this] { return jobs_.ReadMetrics(); }));
+      GK_ASSIGN_OR_RETURN(endpoint_, MetricsEndpoint::Start(
+                                         metrics_address->ToString(), metrics_,
+                                         [this] { return jobs_.ReadMetrics(); }, Readings()));
       metrics_address_ = Address{metrics_address->host, endpoint_->port()}.ToString();
     }
-    models_.Preload();
-    GK_RETURN_IF_ERROR(ListenForCalls(address));
+    if (options_.role != Role::kTrain) models_.Preload();
+    GK_RETURN_IF_ERROR(listeners_->Open({graph_service_.get(), store_service_.get()}));
     runner_.Start();
     disk_.Post([this] { PollStore(); });
     return absl::OkStatus();
   }
 
-  std::string address() const override { return address_.ToString(); }
+  std::string address() const override { return listeners_->address(); }
   std::string metrics_address() const override { return metrics_address_; }
+  std::string health_address() const override { return listeners_->health_address(); }
 
  private:
-  absl::Status ListenForCalls(const Address& address) {
-    static absl::once_flag once;
-    absl::call_once(once, [] {
-      grpc::EnableDefaultHealthCheckService(true);
-      google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
-      grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-    });
-    address_ = address;
-    grpc::ServerBuilder builder;
-    // Otherwise a second server could take the same port, and half of the calls.
-    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.AddListeningPort(address.ToString(), grpc::InsecureServerCredentials(), &address_.port);
-    builder.RegisterService(graph_service_.get());
-    builder.RegisterService(store_service_.get());
-    grpc_ = builder.BuildAndStart();
-    if (grpc_ == nullptr) {
-      return absl::UnavailableError(
-          absl::StrCat("can't listen on ", address.ToString(),
-                       ": the port is taken or not allowed; choose another with --listen"));
-    }
-    for (const char* service : {"graphkiln.v1.GraphService", "graphkiln.v1.StoreService"}) {
-      grpc_->GetHealthCheckService()->SetServingStatus(service, true);
-    }
-    return absl::OkStatus();
+  std::vector<Reading> Readings() const {
+    return {
+        {"graphkiln_requests_in_flight", "Calls that have begun and not ended.",
+         [this] { return pool_calls_.admitted() + other_calls_.admitted(); }},
+        {"graphkiln_loaded_models", "Versions of models in the cache.",
+         [this] { return models_.cache().size(); }},
+        {"graphkiln_model_memory_bytes", "Memory counted for loaded models.",
+         [this] { return models_.cache().budget().used(); }},
+        {"graphkiln_model_memory_limit_bytes", "The budget for loaded models.",
+         [this] { return options_.model_memory; }},
+        {"graphkiln_working_memory_bytes", "Memory that calls have leased.",
+         [] { return WorkingMemory()->used(); }},
+        {"graphkiln_working_memory_limit_bytes", "The budget for all calls together.",
+         [this] { return options_.working_memory; }},
+        {"graphkiln_job_memory_bytes", "Anonymous memory of this server's running jobs.",
+         [this] { return runner_.memory_bytes(); }},
+        {"graphkiln_store_free_bytes", "Room left on the store's file system.",
+         [this] { return FreeBytes(store_.root()); }},
+        {"graphkiln_dropped_log_lines_total", "Lines that the log's reader was too slow for.",
+         [log = options_.log] { return log == nullptr ? 0 : log->dropped_lines(); }},
+        {"process_resident_memory_bytes", "Resident memory of the server.",
+         [] { return ReadMemoryUse(getpid()).resident; }},
+        {"process_cpu_seconds_total", "CPU time of the server, without its jobs'.",
+         [] { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }},
+    };
   }
 
   void PollStore() {
@@ -103,40 +119,48 @@ class GrpcServer final : public Server {
   const ServerOptions options_;
   const Store store_;
   Metrics metrics_;
-  ModelRegistry models_{store_.models(), LoadModel, metrics_};
+  const Gate gate_{options_.token, options_.tls.mutual(), metrics_, options_.log};
+  ModelRegistry models_{store_.models(), LoadModel, metrics_, options_.model_memory};
   GraphCache graphs_{store_};
-  JobBoard jobs_{store_};
-  Admission pool_calls_{options_.max_requests};
+  JobBoard jobs_{store_, static_cast<size_t>(options_.max_queued_jobs)};
+  Admission pool_calls_{options_.max_requests, CheckServes(options_.role)};
   Admission other_calls_{options_.max_requests};
   std::atomic<bool> stopping_ = false;
-  Backend backend_{metrics_, store_, models_,     graphs_,      jobs_,    runner_,
-                   pool_,    disk_,  pool_calls_, other_calls_, stopping_};
+  Backend backend_{metrics_, gate_, store_, models_,     graphs_,      jobs_,
+                   runner_,  pool_, disk_,  pool_calls_, other_calls_, stopping_};
 
   // These have threads, each of which may use what stands above it.
-  JobRunner runner_{store_, jobs_, models_, options_.program, ChooseJobLimits(options_)};
-  Pool pool_{options_.workers > 0 ? options_.workers : UsableCpus(), metrics_};
+  JobRunner runner_{store_,
+                    jobs_,
+                    models_,
+                    options_.program,
+                    {.jobs = options_.max_jobs,
+                     .threads = options_.job_threads,
+                     .memory_bytes = options_.job_memory,
+                     .load_results = options_.role != Role::kTrain}};
+  Pool pool_{options_.workers, metrics_};
   Executor disk_{kDiskThreads};
   std::unique_ptr<MetricsEndpoint> endpoint_;
   std::unique_ptr<grpc::Service> graph_service_ = NewGraphService(backend_);
   std::unique_ptr<grpc::Service> store_service_ = NewStoreService(backend_);
-  std::unique_ptr<grpc::Server> grpc_;
+  std::unique_ptr<Listeners> listeners_;
 
-  Address address_;
   std::string metrics_address_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
-  GK_ASSIGN_OR_RETURN(const Address address, ParseLoopbackAddress("--listen", options.listen));
+  GK_ASSIGN_OR_RETURN(std::unique_ptr<Listeners> listeners, Listeners::Create(options));
   std::optional<Address> metrics_address;
   if (!options.metrics.empty()) {
-    GK_ASSIGN_OR_RETURN(metrics_address, ParseLoopbackAddress("--metrics", options.metrics));
+    GK_ASSIGN_OR_RETURN(metrics_address, ParseAddress("--metrics", options.metrics));
   }
   GK_ASSIGN_OR_RETURN(Store store, Store::Open(options.store));
   GK_RETURN_IF_ERROR(store.PublishBundledModels(options.bundled_models));
-  auto server = std::make_unique<GrpcServer>(options, std::move(store));
-  GK_RETURN_IF_ERROR(server->Listen(address, metrics_address));
+  auto server = std::make_unique<GrpcServer>(WithLimitsChosen(options), std::move(store),
+                                             std::move(listeners));
+  GK_RETURN_IF_ERROR(server->Listen(metrics_address));
   return server;
 }
 

@@ -5,6 +5,7 @@ add_custom_target(benchmarks)
 
 add_subdirectory(support)
 add_subdirectory(models)
+add_subdirectory(operations)
 add_subdirectory(server)
 add_subdirectory(client)
 add_subdirectory(end_to_end)

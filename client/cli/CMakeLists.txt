@@ -12,9 +12,11 @@ add_custom_command(OUTPUT api_descriptors.cc
 graphkiln_library(cli
   SOURCES
     ${CMAKE_CURRENT_BINARY_DIR}/api_descriptors.cc
+    alias_commands.cc
     arguments.cc
     classify_command.cc
     console.cc
+    credential_flags.cc
     dataset_commands.cc
     embed_command.cc
     evaluate_command.cc

@@ -8,8 +8,9 @@
 namespace graphkiln {
 
 void AddName(Command command, const std::string& what, Arguments& args) {
-  const bool versioned = what == "MODEL" || what == "DATASET";
-  command.Text(what, "", args.name, versioned ? "NAME or NAME@VERSION" : "").Required();
+  const Flag name = command.Text(what, "", args.name, "").Required();
+  if (what == "MODEL") name.Help("NAME, NAME@VERSION or NAME@ALIAS");
+  if (what == "DATASET") name.Help("NAME or NAME@VERSION");
 }
 
 Flag AddOut(Command command, const std::string& flag, Arguments& args, const std::string& help) {
@@ -30,7 +31,7 @@ void AddSeed(Command command, google::protobuf::Message& request) {
 }
 
 Client Connect(const Arguments& args) {
-  return Client(args.server).WithStopToken(InterruptToken());
+  return Client(args.server, args.credentials).WithStopToken(InterruptToken());
 }
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OpenOutput(

@@ -35,9 +35,9 @@ void AddSeed(Command command, google::protobuf::Message& request);
 // A client whose calls Ctrl-C stops.
 Client Connect(const Arguments& args);
 
-// Sets a request's model and version from NAME[@VERSION].
+// Sets a request's model and version from NAME, NAME@VERSION or NAME@ALIAS.
 absl::Status SetModel(std::string_view text, auto& request) {
-  GK_ASSIGN_OR_RETURN(const VersionedName model, ParseVersionedName("model", text));
+  GK_ASSIGN_OR_RETURN(const VersionedName model, ParseModelName("model", text));
   request.set_model(model.name);
   request.set_version(model.version);
   return absl::OkStatus();

@@ -7,6 +7,7 @@
 namespace graphkiln {
 
 void AddClassifyCommand(Command root);
+void AddAliasCommands(Command root);
 void AddDatasetCommands(Command root);
 void AddEmbedCommand(Command root);
 void AddEvaluateCommand(Command root);

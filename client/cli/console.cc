@@ -8,6 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "client/formats/output_file.h"
 #include "google/protobuf/json/json.h"
+#include "models/graph/names.h"
 #include "models/graph/status_macros.h"
 
 namespace graphkiln {
@@ -52,7 +53,7 @@ std::string FormatTime(const google::protobuf::Timestamp& time) {
 }
 
 std::string FormatVersion(std::string_view name, uint32_t version) {
-  return absl::StrCat(name, "@", version);
+  return absl::StrCat(SplitAlias(name).name, "@", version);
 }
 
 absl::Duration ToDuration(const google::protobuf::Duration& duration) {

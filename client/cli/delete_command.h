@@ -18,7 +18,7 @@ inline void AddDeleteCommand(Command parent, const std::string& what,
                              absl::Status (*run)(const DeleteArguments&)) {
   const Command command = parent.Add("delete", "Delete a version");
   DeleteArguments& args = command.Runs(run);
-  AddName(command, what, args);
+  command.Text(what, "", args.name, "NAME or NAME@VERSION").Required();
   command.Switch("--all-versions", args.all_versions, "Delete every version");
 }
 

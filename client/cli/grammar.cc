@@ -7,7 +7,9 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "client/cli/console.h"
+#include "client/cli/credential_flags.h"
 #include "client/cli/option_flags.h"
+#include "models/graph/status_macros.h"
 
 namespace graphkiln {
 namespace {
@@ -46,6 +48,27 @@ void AddFields(CLI::App& app, const Field& field, const Target& target) {
   for (int i = 0; i < type.field_count(); ++i) AddFields(app, *type.field(i), inner);
 }
 
+void AddCredentialFlags(CLI::App& app, CredentialFlags& flags) {
+  const auto add = [&](const char* name, const char* variable, const char* kind, std::string& text,
+                       const char* help) {
+    app.add_option(name, text, help)->type_name(kind)->envname(variable);
+  };
+  add("--token-file", "GRAPHKILN_TOKEN_FILE", "FILE", flags.token_file,
+      "Holds the server's token. Default: the variable GRAPHKILN_TOKEN");
+  app.add_flag("--tls", flags.tls, "Use TLS. Each of the next flags implies it")
+      ->envname("GRAPHKILN_TLS");
+  add("--tls-ca", "GRAPHKILN_TLS_CA", "FILE", flags.ca,
+      "Who may sign the server's certificate. Default: the public authorities");
+  add("--tls-server-name", "GRAPHKILN_TLS_SERVER_NAME", "NAME", flags.server_name,
+      "The name in that certificate, if it isn't the server's host");
+  add("--client-cert", "GRAPHKILN_CLIENT_CERT", "FILE", flags.certificate,
+      "The certificate to show for mutual TLS");
+  add("--client-key", "GRAPHKILN_CLIENT_KEY", "FILE", flags.key, "Its private key");
+  // Or the error about an unknown flag would print the token.
+  app.add_option("--token")->group("")->each(
+      Throwing([](const std::string&) { return absl::InvalidArgumentError(kNoTokenFlag); }));
+}
+
 // The commands that could follow those given.
 std::string NextWords(CLI::App* app) {
   while (!app->get_subcommands().empty()) app = app->get_subcommands().front();
@@ -73,6 +96,8 @@ absl::StatusOr<std::function<absl::Status()>> Command::Parse(
       ->envname("GRAPHKILN_SERVER")
       ->capture_default_str();
   app.add_flag("--json", globals.json, "Print results as JSON");
+  CredentialFlags credentials;
+  AddCredentialFlags(app, credentials);
   declare(Command(&app, &chosen));
   try {
     app.parse(argc, argv);
@@ -85,6 +110,7 @@ absl::StatusOr<std::function<absl::Status()>> Command::Parse(
     return absl::InvalidArgumentError(absl::StrCat(cause, " (see --help)"));
   }
   if (chosen == nullptr) return absl::InvalidArgumentError("give a command: " + NextWords(&app));
+  GK_ASSIGN_OR_RETURN(globals.credentials, ReadCredentials(credentials));
   return [chosen, globals] { return chosen(globals); };
 }
 

@@ -14,6 +14,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "client/cpp/credentials.h"
 
 namespace CLI {
 class App;
@@ -29,6 +30,7 @@ namespace graphkiln {
 // The flags that every command takes.
 struct GlobalFlags {
   std::string server = "127.0.0.1:50051";
+  Credentials credentials;
   bool json = false;
 };
 

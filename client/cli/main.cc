@@ -31,6 +31,7 @@ void AddCommands(Command root) {
   AddClassifyCommand(root);
   AddLinksCommand(root);
   AddModelCommands(root);
+  AddAliasCommands(root);
   AddDatasetCommands(root);
   AddJobCommands(root);
   AddFileCommands(root);

@@ -23,13 +23,13 @@ absl::Status ListModels(const Arguments& args) {
 }
 
 absl::Status ShowModel(const Arguments& args) {
-  GK_ASSIGN_OR_RETURN(const VersionedName name, ParseVersionedName("model", args.name));
+  GK_ASSIGN_OR_RETURN(const VersionedName name, ParseModelName("model", args.name));
   GK_ASSIGN_OR_RETURN(const v1::Model model, Connect(args).GetModel(name));
   return Print(args.json ? ToJson(model) : FormatTable(ModelTable(model)));
 }
 
 absl::Status DownloadModel(const Arguments& args) {
-  GK_ASSIGN_OR_RETURN(const VersionedName name, ParseVersionedName("model", args.name));
+  GK_ASSIGN_OR_RETURN(const VersionedName name, ParseModelName("model", args.name));
   if (args.out.empty() && isatty(STDOUT_FILENO)) {
     return absl::InvalidArgumentError("a model isn't text; give --out " + name.name + ".pt");
   }

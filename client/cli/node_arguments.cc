@@ -82,7 +82,7 @@ void AddNodeFlags(Command command, NodeArguments& args) {
 
 absl::StatusOr<NodeData> LoadNodeData(const Client& client, const NodeArguments& args) {
   NodeData data{.ids = args.ids};
-  GK_ASSIGN_OR_RETURN(data.model, ParseVersionedName("model", args.name));
+  GK_ASSIGN_OR_RETURN(data.model, ParseModelName("model", args.name));
   if (!args.ids_file.empty()) {
     absl::StatusOr<std::vector<std::string>> ids = ReadIdList(args.ids_file);
     GK_RETURN_IF_ERROR(InContext(ids.status(), args.ids_file));

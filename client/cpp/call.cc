@@ -9,6 +9,7 @@
 #include "grpcpp/create_channel.h"
 #include "grpcpp/generic/generic_stub.h"
 #include "grpcpp/impl/proto_utils.h"
+#include "grpcpp/security/credentials.h"
 
 namespace graphkiln {
 namespace {
@@ -16,6 +17,15 @@ namespace {
 namespace pb = google::protobuf;
 
 constexpr absl::Duration kConnectTimeout = absl::Seconds(5);
+// How long a call's server may be silent before it is pinged, to find one that has vanished.
+constexpr absl::Duration kKeepalive = absl::Seconds(60);
+
+std::shared_ptr<grpc::ChannelCredentials> ChannelCredentials(const std::optional<Tls>& tls) {
+  if (!tls) return grpc::InsecureChannelCredentials();
+  // gRPC would abort on half of a pair, whereas the server says what is missing.
+  if (tls->key.empty() || tls->certificate.empty()) return grpc::SslCredentials({tls->ca});
+  return grpc::SslCredentials({tls->ca, tls->key, tls->certificate});
+}
 
 std::string PathOfRpc(const pb::Descriptor& request) {
   for (const pb::Descriptor* beside_service :
@@ -34,16 +44,22 @@ std::string PathOfRpc(const pb::Descriptor& request) {
 struct Client::Connection {
   std::string address;
   std::shared_ptr<grpc::Channel> channel;
+  Token token;
 };
 
-Client::Client(std::string address) {
+Client::Client(std::string address, const Credentials& credentials) {
   grpc::ChannelArguments arguments;
   // Despite its name, this is how long an attempt to connect may take.
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, absl::ToInt64Milliseconds(kConnectTimeout));
   // gRPC would send even loopback traffic to $http_proxy.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  auto channel = grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
-  connection_ = std::make_shared<Connection>(Connection{std::move(address), std::move(channel)});
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, absl::ToInt64Milliseconds(kKeepalive));
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  const std::optional<Tls>& tls = credentials.tls;
+  if (tls && !tls->server_name.empty()) arguments.SetSslTargetNameOverride(tls->server_name);
+  auto channel = grpc::CreateCustomChannel(address, ChannelCredentials(tls), arguments);
+  connection_ = std::make_shared<Connection>(
+      Connection{std::move(address), std::move(channel), credentials.token});
 }
 
 const std::string& Client::address() const { return connection_->address; }
@@ -71,6 +87,10 @@ Client::Call::Call(const Client& client, std::string path)
     : path_(std::move(path)), state_(std::make_unique<State>(client)) {
   if (client.deadline_ != absl::InfiniteFuture()) {
     state_->context.set_deadline(absl::ToChronoTime(client.deadline_));
+  }
+  // gRPC's own call credentials refuse a plaintext channel.
+  if (const Token& token = state_->connection.token; !token.empty()) {
+    state_->context.AddMetadata("authorization", "Bearer " + token.secret());
   }
 }
 
@@ -105,12 +125,13 @@ absl::Status Client::Call::Finish() {
   state_->Await();
   const auto code = static_cast<absl::StatusCode>(status.error_code());
   if (code == absl::StatusCode::kUnavailable) {
-    const auto& [address, channel] = state_->connection;
+    const auto& [address, channel, token] = state_->connection;
     if (channel->GetState(/*try_to_connect=*/false) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
       return {code, address + " is unavailable: " + status.error_message()};
     }
     return {code, absl::StrFormat(
-                      "no server answers at %s; start graphkiln-server, or check the address (%s)",
+                      "no server answers at %s; start graphkiln-server, or check the address and "
+                      "whether it uses TLS (%s)",
                       address, status.error_message())};
   }
   if (!status.error_message().empty()) return {code, status.error_message()};

@@ -20,6 +20,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "client/cpp/credentials.h"
 #include "graphkiln/v1/graph_service.pb.h"
 #include "graphkiln/v1/model.pb.h"
 #include "graphkiln/v1/store_service.pb.h"
@@ -49,7 +50,7 @@ class Client {
   using JobCallback = absl::FunctionRef<void(const v1::Job&)>;
 
   // `address` is HOST:PORT.
-  explicit Client(std::string address);
+  explicit Client(std::string address, const Credentials& credentials = {});
 
   const std::string& address() const;
 
@@ -103,6 +104,12 @@ class Client {
   // Hands over the archive's bytes in order, and returns its version.
   absl::StatusOr<uint32_t> DownloadModel(
       const VersionedName& model, absl::FunctionRef<absl::Status(std::string_view)> on_bytes) const;
+
+  // Once set, NAME@ALIAS will do wherever a model is named to be used or read.
+  absl::StatusOr<v1::SetAliasResponse> SetAlias(const VersionedName& model,
+                                                std::string_view alias) const;
+  absl::StatusOr<std::vector<v1::Alias>> ListAliases() const;
+  absl::StatusOr<v1::Alias> DeleteAlias(std::string_view model, std::string_view alias) const;
 
   absl::StatusOr<v1::Dataset> PutDataset(std::string_view name, std::vector<Graph> graphs) const;
   // Adds each graph in turn, by the rules in store_service.proto.

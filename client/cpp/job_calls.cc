@@ -1,11 +1,16 @@
 // The calls that start and follow training.
 #include <utility>
 
+#include "absl/time/clock.h"
 #include "client/cpp/call.h"
 #include "client/cpp/uploads.h"
 
 namespace graphkiln {
 namespace {
+
+// Behind a balancer, another replica can carry on a watch that broke.
+constexpr int kWatchRetries = 10;
+constexpr absl::Duration kWatchPause = absl::Milliseconds(200);
 
 template <typename Request>
 Request JobRequestFor(std::string_view id) {
@@ -39,13 +44,19 @@ absl::StatusOr<v1::Job> Client::StartTraining(v1::TrainRequest request) const {
 
 absl::StatusOr<v1::Job> Client::WatchJob(std::string_view id, JobCallback on_update) const {
   v1::Job job;
+  int retries_left = 0;
   const auto visit = [&](const v1::WatchJobResponse& response) {
+    retries_left = kWatchRetries;
     on_update(job = response.job());
     return absl::OkStatus();
   };
-  GK_RETURN_IF_ERROR(
-      Call(*this).ReadAll<v1::WatchJobResponse>(JobRequestFor<v1::WatchJobRequest>(id), visit));
-  return job;
+  const auto request = JobRequestFor<v1::WatchJobRequest>(id);
+  while (true) {
+    absl::Status status = Call(*this).ReadAll<v1::WatchJobResponse>(request, visit);
+    if (status.ok()) return job;
+    if (!absl::IsUnavailable(status) || retries_left-- == 0) return status;
+    absl::SleepFor(kWatchPause);
+  }
 }
 
 absl::StatusOr<v1::Job> Client::Train(v1::TrainRequest request, JobCallback on_update) const {

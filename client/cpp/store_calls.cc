@@ -52,6 +52,27 @@ absl::StatusOr<Client::Versions> Client::DeleteModel(std::string_view name,
   return Versions(response.versions().begin(), response.versions().end());
 }
 
+absl::StatusOr<v1::SetAliasResponse> Client::SetAlias(const VersionedName& model,
+                                                      std::string_view alias) const {
+  v1::SetAliasRequest request;
+  *request.mutable_alias() = RequestFor<v1::Alias>({std::string(alias), model.version});
+  request.mutable_alias()->set_model(model.name);
+  return Call(*this).Unary<v1::SetAliasResponse>(request);
+}
+
+absl::StatusOr<std::vector<v1::Alias>> Client::ListAliases() const {
+  return ReadPages<v1::ListAliasesRequest>(&v1::ListAliasesResponse::aliases);
+}
+
+absl::StatusOr<v1::Alias> Client::DeleteAlias(std::string_view model,
+                                              std::string_view alias) const {
+  v1::DeleteAliasRequest request;
+  request.set_model(model);
+  request.set_name(alias);
+  GK_ASSIGN_OR_RETURN(const auto response, Call(*this).Unary<v1::DeleteAliasResponse>(request));
+  return response.alias();
+}
+
 absl::StatusOr<v1::Dataset> Client::PutDataset(std::string_view name,
                                                std::vector<Graph> graphs) const {
   v1::PutDatasetRequest request;

@@ -41,4 +41,31 @@ absl::StatusOr<VersionedName> ParseVersionedName(std::string_view field, std::st
   return parsed;
 }
 
+AliasedName SplitAlias(std::string_view text) {
+  const size_t at = text.find('@');
+  if (at == std::string_view::npos || at + 1 == text.size()) return {.name = text};
+  return {text.substr(0, at), text.substr(at + 1)};
+}
+
+absl::Status ValidateAlias(std::string_view field, std::string_view alias) {
+  GK_RETURN_IF_ERROR(ValidateName(field, alias));
+  if (absl::ascii_isalpha(alias.front())) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrFormat("%s is %s, but an alias must begin with a letter; a number goes in `version`",
+                      field, QuoteText(alias)));
+}
+
+absl::Status ValidateModelName(std::string_view field, std::string_view text) {
+  const auto [name, alias] = SplitAlias(text);
+  GK_RETURN_IF_ERROR(ValidateName(field, name));
+  return alias.empty() ? absl::OkStatus() : ValidateAlias(absl::StrCat(field, "'s alias"), alias);
+}
+
+absl::StatusOr<VersionedName> ParseModelName(std::string_view field, std::string_view text) {
+  const std::string_view alias = SplitAlias(text).alias;
+  if (alias.empty() || !absl::ascii_isalpha(alias.front())) return ParseVersionedName(field, text);
+  GK_RETURN_IF_ERROR(ValidateModelName(field, text));
+  return VersionedName{.name = std::string(text)};
+}
+
 }  // namespace graphkiln

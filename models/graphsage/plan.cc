@@ -88,29 +88,40 @@ bool Plan::Expand(NeighborPicker& picker) {
   return false;
 }
 
-absl::Status Plan::Allocate() {
-  // Untouched pages cost nothing, so at most one layer's tables and the next's input are held.
-  size_t held = 0;
+size_t Plan::BytesOf(int layer, const Table& table) const {
+  return RowCount(layer) * kernels::PadWidth(table.width) * sizeof(float);
+}
+
+// Untouched pages cost nothing, so at most one layer's tables and the next's input are held.
+size_t Plan::PeakBytes() const {
+  size_t peak = 0;
   for (int layer = 0; layer < tables_.size(); ++layer) {
+    size_t held = BytesOf(layer, tables_[layer].inputs);
+    for (const Table& table : tables_[layer].messages) held += BytesOf(layer, table);
+    if (layer + 1 < tables_.size()) held += BytesOf(layer + 1, tables_[layer + 1].inputs);
+    peak = std::max(peak, held);
+  }
+  return peak;
+}
+
+absl::Status Plan::Allocate() {
+  absl::Status status = memory_.Resize(PeakBytes(), "the answer");
+  for (int layer = 0; status.ok() && layer < tables_.size(); ++layer) {
     const auto allocate = [&](Table& table) {
       if (table.width == 0) return true;
-      const int stride = kernels::PadWidth(table.width);
-      const size_t bytes = RowCount(layer) * stride * sizeof(float);
-      if (held + bytes > kMaxWorkingBytes) return false;
-      table.memory = AllocateZeros(bytes);
-      table.rows = {static_cast<float*>(table.memory.get()), stride};
-      held = &table == &tables_[layer].inputs ? bytes : held + bytes;
+      table.memory = AllocateZeros(BytesOf(layer, table));
+      table.rows = {static_cast<float*>(table.memory.get()), kernels::PadWidth(table.width)};
       return table.memory != nullptr;
     };
     if (!allocate(tables_[layer].inputs) ||
         !std::ranges::all_of(tables_[layer].messages, allocate)) {
-      return absl::ResourceExhaustedError(absl::StrFormat(
-          "the answer depends on %d nodes, whose rows don't fit in memory or in the limit of %d "
-          "GiB; ask for fewer ids at a time, or set a fan_out",
-          RowCount(layer), kMaxWorkingBytes >> 30));
+      status = absl::ResourceExhaustedError("the answer doesn't fit in the machine's memory");
     }
   }
-  return absl::OkStatus();
+  if (!absl::IsResourceExhausted(status)) return status;
+  return absl::ResourceExhaustedError(absl::StrFormat(
+      "%s; it depends on %d nodes, so ask for fewer ids at a time, or set a fan_out",
+      status.message(), RowCount(lowest_level_)));
 }
 
 void Plan::CountDone(const Stage& stage, size_t rows) {
@@ -118,6 +129,7 @@ void Plan::CountDone(const Stage& stage, size_t rows) {
   if (stage.kind != Stage::Kind::kGather || (tables.gathered += rows) < SizeOf(stage)) return;
   tables.inputs = {};
   tables.messages.clear();
+  if (&tables == &tables_.back()) memory_.Release();
 }
 
 const float* const* Plan::FindRows(Tape& tape, int layer, int term,

@@ -8,15 +8,13 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "models/graph/memory_budget.h"
 #include "models/graphsage/encoder.h"
 #include "models/graphsage/engine.h"
 #include "models/graphsage/neighborhood.h"
 #include "models/graphsage/node_numbering.h"
 
 namespace graphkiln::graphsage {
-
-// A query may hold this much in rows between layers.
-inline constexpr size_t kMaxWorkingBytes = size_t{8} << 30;
 
 struct Stage {
   enum class Kind {
@@ -54,7 +52,7 @@ class Plan {
 
   // One short step of kExpand. True once it is done.
   bool Expand(NeighborPicker& picker);
-  // Reserves the memory of all later stages, once the levels are known.
+  // Leases and maps the memory of all later stages, once the levels are known.
   absl::Status Allocate();
   // Frees what the stage read, once all its rows are done.
   void CountDone(const Stage& stage, size_t rows);
@@ -80,12 +78,15 @@ class Plan {
   };
 
   void AddStages(int layer);
+  size_t BytesOf(int layer, const Table& table) const;
+  size_t PeakBytes() const;
 
   const Engine& engine_;
   NodeQuery query_;
   std::unique_ptr<Encoder> encoder_;
   bool sparse_;
   std::vector<Stage> stages_;
+  MemoryLease memory_;
   std::vector<Tables> tables_;
 
   // Each level holds the one above, so all are the first so many of one numbering.

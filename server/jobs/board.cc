@@ -63,6 +63,15 @@ absl::StatusOr<std::vector<v1::Job>> JobBoard::Unfinished() {
   return unfinished;
 }
 
+absl::Status JobBoard::CheckRoom() {
+  GK_ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, Unfinished());
+  if (jobs.size() < max_unfinished_) return absl::OkStatus();
+  return absl::UnavailableError(
+      absl::StrFormat("the store is at its limit of %d unfinished jobs; try again when one has "
+                      "ended, or cancel one",
+                      max_unfinished_));
+}
+
 JobMetrics JobBoard::ReadMetrics() {
   const absl::StatusOr<std::vector<v1::Job>> unfinished = Unfinished();
   if (!unfinished.ok()) return {};

@@ -17,13 +17,17 @@ namespace graphkiln {
 // the disk.
 class JobBoard {
  public:
-  explicit JobBoard(const Store& store) : store_(store) {}
+  JobBoard(const Store& store, size_t max_unfinished)
+      : store_(store), max_unfinished_(max_unfinished) {}
 
   // A job whose status can't be read is shown as failed, with that reason.
   absl::StatusOr<v1::Job> Get(std::string_view id) const;
 
   // The jobs that are queued or running, the oldest first.
   absl::StatusOr<std::vector<v1::Job>> Unfinished();
+
+  // UNAVAILABLE if the queue is full.
+  absl::Status CheckRoom();
 
   JobMetrics ReadMetrics();
 
@@ -46,6 +50,7 @@ class JobBoard {
                                    std::string_view ending_job);
 
   const Store& store_;
+  const size_t max_unfinished_;
   absl::Mutex mutex_;
   // A job that has ended never changes, so it needn't be read again.
   std::map<std::string, v1::JobState> ended_ ABSL_GUARDED_BY(mutex_);

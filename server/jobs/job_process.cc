@@ -14,6 +14,7 @@
 #include "absl/log/log.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
 #include "models/families.h"
 #include "models/graph/status_macros.h"
 #include "server/jobs/submit.h"
@@ -28,6 +29,7 @@ namespace {
 // An error leaves as this plus its status code, with its message on standard output.
 constexpr int kErrorExitBase = 64;
 constexpr int kLastStatusCode = static_cast<int>(absl::StatusCode::kUnauthenticated);
+constexpr absl::Duration kFullDiskInterval = absl::Milliseconds(500);
 
 class JobHost final : public TrainingHost {
  public:
@@ -58,14 +60,36 @@ class JobHost final : public TrainingHost {
   }
 
   absl::Status SaveSnapshot(std::span<const std::string_view> pieces) override {
-    return folder_.WriteBlob(JobFolder::kSnapshot, pieces);
+    return SkipIfFull("snapshot", folder_.WriteBlob(JobFolder::kSnapshot, pieces));
   }
 
   absl::Status PublishPreview(std::string_view checkpoint) override {
-    return store_.PublishModel(PreviewName(job_.model()), checkpoint).status();
+    return SkipIfFull("preview",
+                      store_.PublishModel(PreviewName(job_.model()), checkpoint).status());
+  }
+
+  // On a full disk it waits for room, for as long as training again would take.
+  absl::Status Publish(std::string_view checkpoint) {
+    const absl::Duration deadline = Now() + absl::Seconds(job_.progress().elapsed().seconds());
+    while (true) {
+      absl::Status status = folder_.SetMarker(JobFolder::kPublishing);
+      if (status.ok()) status = store_.PublishModel(job_.model(), checkpoint).status();
+      if (!absl::IsResourceExhausted(status) || Now() >= deadline) return status;
+      if (ShouldStop()) return absl::CancelledError();
+      LOG_FIRST_N(WARNING, 1) << "job " << job_.id() << " waits for room: " << status.message();
+      ReportNote("the disk was full, so the model had to wait to be published");
+      absl::SleepFor(kFullDiskInterval);
+    }
   }
 
  private:
+  absl::Status SkipIfFull(std::string_view what, absl::Status status) {
+    if (!absl::IsResourceExhausted(status)) return status;
+    LOG_EVERY_N_SEC(WARNING, 60) << "job " << job_.id() << ": " << status.message();
+    ReportNote(absl::StrCat("the disk was full, so a ", what, " was skipped"));
+    return absl::OkStatus();
+  }
+
   // Training needn't stop over a report, which the next one makes good.
   void WriteStatus() {
     if (const absl::Status status = folder_.WriteStatus(job_); !status.ok()) {
@@ -122,8 +146,7 @@ absl::Status RunJob(std::span<char* const> arguments) {
   JobHost host(store, folder, job);
   GK_ASSIGN_OR_RETURN(const std::string checkpoint, Train(std::move(input), host));
   if (folder.HasMarker(JobFolder::kCancel)) return absl::AbortedError("the job was cancelled");
-  GK_RETURN_IF_ERROR(folder.SetMarker(JobFolder::kPublishing));
-  return store.PublishModel(job.model(), checkpoint).status();
+  return host.Publish(checkpoint);
 }
 
 }  // namespace

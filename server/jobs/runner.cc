@@ -7,6 +7,7 @@
 #include <memory>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/log/log.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
@@ -95,7 +96,9 @@ void JobRunner::Own(const JobFolder& folder, const FolderLock& lock) {
     return;
   }
   // Whoever hears of the success finds the model ready.
-  if (outcome.ok() && !stopping()) models_.Load(job->model(), 0).IgnoreError();
+  if (outcome.ok() && limits_.load_results && !stopping()) {
+    models_.Load(job->model(), 0).IgnoreError();
+  }
   // To let go of the job now would be to run it again.
   while (true) {
     const absl::Status ended = board_.End(folder, outcome);
@@ -106,7 +109,10 @@ void JobRunner::Own(const JobFolder& folder, const FolderLock& lock) {
 }
 
 absl::Status JobRunner::RunProcess(const JobFolder& folder, const FolderLock& lock) {
-  GK_RETURN_IF_ERROR(SetState(folder, v1::JOB_STATE_RUNNING));
+  // A full disk is no reason to give up what the job has learned.
+  if (absl::Status set = SetState(folder, v1::JOB_STATE_RUNNING); !absl::IsResourceExhausted(set)) {
+    GK_RETURN_IF_ERROR(set);
+  }
   // The child shares the lock, so that no other owner can start while either of us lives.
   GK_ASSIGN_OR_RETURN(
       const std::unique_ptr<ChildProcess> child,
@@ -116,13 +122,17 @@ absl::Status JobRunner::RunProcess(const JobFolder& folder, const FolderLock& lo
   setpriority(PRIO_PROCESS, child->pid(), getpriority(PRIO_PROCESS, 0) + kJobNiceness);
   LOG(INFO) << "job " << folder.id() << " is running as process " << child->pid();
 
+  uint64_t memory = 0;
+  const absl::Cleanup uncount = [&] { memory_bytes_ -= memory; };
   // Each early return kills the child.
   while (true) {
     if (const std::optional<int> wait_status = child->Wait(kWatchInterval)) {
       return JobProcessOutcome(*wait_status, child->output());
     }
     if (folder.HasMarker(JobFolder::kCancel)) return absl::AbortedError("the job was cancelled");
-    if (ReadMemoryUse(child->pid()).anonymous > limits_.memory_bytes) {
+    const uint64_t before = std::exchange(memory, ReadMemoryUse(child->pid()).anonymous);
+    memory_bytes_ += memory - before;
+    if (memory > limits_.memory_bytes) {
       return absl::ResourceExhaustedError(absl::StrFormat(
           "training ran out of memory: it passed the limit of %d MiB; use fewer or smaller graphs, "
           "or raise the server's --job-memory",

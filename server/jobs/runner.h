@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <thread>
@@ -18,6 +19,8 @@ struct JobLimits {
   // For each job.
   int threads = 1;
   uint64_t memory_bytes = 0;
+  // Whether a job's model is loaded before its success is told.
+  bool load_results = true;
 };
 
 // Takes up jobs that have no owner, the oldest first, and runs each in a child process. A job that
@@ -35,6 +38,9 @@ class JobRunner {
 
   // Looks for a job now, instead of at the next poll.
   void Wake();
+
+  // The anonymous memory of the running jobs together.
+  uint64_t memory_bytes() const { return memory_bytes_; }
 
   // Asks running jobs to save a snapshot and go back to the queue. Returns at once. A job that
   // takes longer than `grace` is killed, and will resume from its previous snapshot.
@@ -59,6 +65,7 @@ class JobRunner {
   ModelRegistry& models_;
   const std::filesystem::path program_;
   const JobLimits limits_;
+  std::atomic<uint64_t> memory_bytes_ = 0;
 
   absl::Mutex mutex_;
   uint64_t wakes_ ABSL_GUARDED_BY(mutex_) = 0;

@@ -10,6 +10,7 @@
 #include "models/families.h"
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
+#include "server/store/aliases.h"
 #include "server/store/dataset_writer.h"
 #include "server/store/datasets.h"
 #include "server/store/job_folder.h"
@@ -83,10 +84,10 @@ absl::StatusOr<Staging> StageData(const Store& store, const v1::GraphSource& dat
 // and adds its version to `name`.
 absl::Status PinModel(const Store& store, const JobFolder& folder, std::string_view blob,
                       std::string_view field, std::string& name) {
-  GK_ASSIGN_OR_RETURN(const VersionedName model, ParseVersionedName(field, name));
-  const auto checkpoint = store.models().Read(model.name, model.version);
+  GK_ASSIGN_OR_RETURN(const VersionedName model, ParseModelName(field, name));
+  const auto checkpoint = Aliases(store.models()).Read(model.name, model.version);
   GK_RETURN_IF_ERROR(InContext(checkpoint.status(), field));
-  name = absl::StrCat(model.name, "@", checkpoint->version);
+  name = absl::StrCat(SplitAlias(model.name).name, "@", checkpoint->version);
   return folder.WriteBlob(blob, {{checkpoint->bytes}});
 }
 
@@ -103,11 +104,13 @@ v1::Job QueuedJob(const v1::TrainRequest& request) {
 
 }  // namespace
 
-absl::StatusOr<std::string> SubmitJob(const Store& store, const v1::TrainRequest& request) {
+absl::StatusOr<std::string> SubmitJob(const Store& store, JobBoard& board,
+                                      const v1::TrainRequest& request) {
   GK_RETURN_IF_ERROR(CheckFields(request));
   // Keeps out a twin of this request, and the deletion of its dataset.
   GK_ASSIGN_OR_RETURN(const FolderLock lock, FolderLock::Acquire(store.jobs()));
   if (auto id = FindEarlierJob(store, request); !absl::IsNotFound(id.status())) return id;
+  GK_RETURN_IF_ERROR(board.CheckRoom());
 
   JobSpec spec{.request = request, .digest = Digest(request)};
   GK_ASSIGN_OR_RETURN(Staging staging, StageData(store, request.data(), spec));

@@ -5,6 +5,7 @@
 #include "server/jobs/board.h"
 #include "server/jobs/runner.h"
 #include "server/metrics.h"
+#include "server/rpc/gate.h"
 #include "server/store/graph_cache.h"
 #include "server/store/model_registry.h"
 #include "server/store/store.h"
@@ -17,6 +18,7 @@ namespace graphkiln {
 // What the handlers work with. All of it outlives every call.
 struct Backend {
   Metrics& metrics;
+  const Gate& gate;
   const Store& store;
   ModelRegistry& models;
   GraphCache& graphs;

@@ -1,9 +1,10 @@
-// What every call has in common: its lifetime, its admission, its status and its metrics.
+// What every call has in common: its lifetime, its admission, its memory and its status.
 #pragma once
 
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/server_callback.h"
+#include "models/graph/memory_budget.h"
 #include "server/rpc/backend.h"
 #include "server/system/text.h"
 
@@ -32,6 +34,9 @@ class Call : public Reactor {
 
   Backend& backend() const { return info_.backend; }
 
+  // The working memory that the call holds for its inputs.
+  MemoryLease& memory() { return memory_; }
+
   // Whether the client has cancelled, gone away or passed its deadline.
   bool cancelled() const { return cancelled_; }
 
@@ -42,10 +47,11 @@ class Call : public Reactor {
     this->StartWriteAndFinish(&response, grpc::WriteOptions(), Conclude(status));
   }
 
-  // Takes one of `admission`'s places, or ends the call and returns false.
+  // Checks the caller and takes one of `admission`'s places, or ends the call and returns false.
   bool Open(std::shared_ptr<Call> self, Admission& admission) {
     self_ = std::move(self);
-    absl::StatusOr<Admission::Ticket> ticket = admission.Admit();
+    const absl::Status known = backend().gate.Authenticate(*info_.context);
+    absl::StatusOr<Admission::Ticket> ticket = known.ok() ? admission.Admit() : known;
     if (!ticket.ok()) {
       End(ticket.status());
       return false;
@@ -64,13 +70,15 @@ class Call : public Reactor {
         info_.context->deadline() <= std::chrono::system_clock::now()) {
       status = absl::DeadlineExceededError("the call passed its deadline");
     }
-    backend().metrics.CountRequest(info_.method, status.code(),
-                                   absl::FromChrono(std::chrono::steady_clock::now() - start_));
+    backend().gate.Record(*info_.context, info_.method, request_id_, status,
+                          absl::FromChrono(std::chrono::steady_clock::now() - start_));
     return {static_cast<grpc::StatusCode>(status.code()), BoundedText(status.message())};
   }
 
   const CallInfo info_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const std::string request_id_ = Gate::Identify(*info_.context);
+  MemoryLease memory_;
   std::shared_ptr<Call> self_;
   Admission::Ticket ticket_;
   std::atomic<bool> cancelled_ = false;

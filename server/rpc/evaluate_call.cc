@@ -9,7 +9,7 @@
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
 #include "server/rpc/generator_calls.h"
-#include "server/store/datasets.h"
+#include "server/rpc/graph_sources.h"
 #include "server/system/entropy.h"
 #include "server/workers/evaluation_task.h"
 #include "server/workers/generator_tasks.h"
@@ -31,7 +31,7 @@ absl::Status CheckRequest(const v1::EvaluateGraphsRequest& request) {
     return absl::InvalidArgumentError(
         absl::StrFormat("count is %d, but the limit is %d", request.count(), kMaxEvaluatedGraphs));
   }
-  return ValidateName("model", request.model());
+  return ValidateModelName("model", request.model());
 }
 
 // Reads the sets, gathers the model's samples if there is a model, and then evaluates.
@@ -96,10 +96,9 @@ class EvaluateCall final : public Call<grpc::ServerUnaryReactor>,
   void Fail(absl::Status status) override { End(too_large_ ? CheckSamples() : status); }
 
  private:
-  absl::StatusOr<std::vector<Graph>> Read(std::string_view field,
-                                          const v1::GraphSource& source) const {
+  absl::StatusOr<std::vector<Graph>> Read(std::string_view field, const v1::GraphSource& source) {
     GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs,
-                        ResolveGraphSource(backend().store, field, source));
+                        LeaseGraphSource(backend().store, field, source, memory()));
     GK_RETURN_IF_ERROR(CheckSetSize(field, SetSize(graphs), options_));
     return graphs;
   }

@@ -8,8 +8,8 @@
 #include "models/graph/chunks.h"
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
+#include "server/rpc/graph_sources.h"
 #include "server/rpc/ordered_call.h"
-#include "server/store/datasets.h"
 #include "server/workers/generator_tasks.h"
 
 namespace graphkiln {
@@ -56,7 +56,7 @@ absl::StatusOr<GeneratorHandle> AsGenerator(const ModelHandle& handle, std::stri
 }
 
 absl::Status CheckGenerate(const v1::GenerateGraphsRequest& request) {
-  GK_RETURN_IF_ERROR(ValidateName("model", request.model()));
+  GK_RETURN_IF_ERROR(ValidateModelName("model", request.model()));
   if (request.count() >= 1 && request.count() <= kMaxGraphCount) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrFormat("count is %d, but it must be from 1 to %d", request.count(), kMaxGraphCount));
@@ -82,7 +82,7 @@ absl::Status Score(const std::shared_ptr<ScoreCall>& call, const v1::ScoreGraphs
   GK_ASSIGN_OR_RETURN(const GeneratorHandle handle,
                       LoadGenerator(backend.models, request.model(), request.version()));
   GK_ASSIGN_OR_RETURN(std::vector<Graph> graphs,
-                      ResolveGraphSource(backend.store, "data", request.data()));
+                      LeaseGraphSource(backend.store, "data", request.data(), call->memory()));
   StartScoring(backend.pool, handle.generator, std::move(graphs),
                request.orders() == 0 ? kDefaultOrders : request.orders(),
                call->Stamp(request, handle.version), call);

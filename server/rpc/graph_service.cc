@@ -41,7 +41,7 @@ class GraphService final : public v1::GraphService::CallbackService {
   grpc::ServerWriteReactor<v1::TrainResponse>* Train(Context* context,
                                                      const v1::TrainRequest* request) override {
     return WatchCall<v1::TrainResponse>::Start({backend_, context, __func__}, [this, request] {
-      absl::StatusOr<std::string> id = SubmitJob(backend_.store, *request);
+      absl::StatusOr<std::string> id = SubmitJob(backend_.store, backend_.jobs, *request);
       backend_.runner.Wake();
       return id;
     });

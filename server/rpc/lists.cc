@@ -1,6 +1,7 @@
 #include "server/rpc/lists.h"
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "models/graph/chunks.h"
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
+#include "server/store/aliases.h"
 #include "server/store/datasets.h"
 #include "server/store/records.h"
 #include "server/system/text.h"
@@ -25,6 +27,7 @@ size_t PageSize(const auto& request) {
 
 std::string TokenOf(const std::string& job_id) { return job_id; }
 std::string TokenOf(const VersionedName& key) { return absl::StrCat(key.name, "@", key.version); }
+std::string TokenOf(const v1::Alias& key) { return absl::StrCat(key.model(), "@", key.name()); }
 
 // Reads the items that `keys` name, passing over any that have since gone. A page's token is its
 // last key. A page ends early rather than come near gRPC's limit on a message.
@@ -79,7 +82,8 @@ void DropLongLists(v1::Manifest& manifest) {
 
 absl::StatusOr<v1::Model> DescribeModel(const Store& store, std::string_view name,
                                         uint32_t version) {
-  GK_ASSIGN_OR_RETURN(const auto contents, store.models().Read(name, version));
+  GK_ASSIGN_OR_RETURN(const auto contents, Aliases(store.models()).Read(name, version));
+  name = SplitAlias(name).name;
   absl::StatusOr<v1::Manifest> manifest = ReadManifest(contents.bytes);
   GK_RETURN_IF_ERROR(InContext(BlameStore(manifest.status()), name, "@", contents.version));
   auto model = NameOnly<v1::Model>({std::string(name), contents.version});
@@ -102,6 +106,25 @@ absl::Status ListModelPage(const Store& store, const v1::ListModelsRequest& requ
     return model;
   };
   return FillPage(keys, PageSize(request), read, *response.mutable_models(),
+                  *response.mutable_next_page_token());
+}
+
+absl::Status ListAliasPage(const Store& store, const v1::ListAliasesRequest& request,
+                           v1::ListAliasesResponse& response) {
+  const AliasedName after = SplitAlias(request.page_token());
+  GK_ASSIGN_OR_RETURN(const std::vector<std::string> models, ListFolder(store.models().root()));
+  std::vector<v1::Alias> keys;
+  for (const std::string& model : models) {
+    if (keys.size() > PageSize(request)) break;
+    if (model < after.name || !ValidateName("model", model).ok()) continue;
+    GK_ASSIGN_OR_RETURN(const Aliases::Versions aliases, Aliases(store.models()).Of(model));
+    for (const auto& [name, version] : aliases) {
+      if (model == after.name && name <= after.alias) continue;
+      keys.push_back(NameOnly<v1::Alias>({name, version}));
+      keys.back().set_model(model);
+    }
+  }
+  return FillPage(keys, PageSize(request), std::identity(), *response.mutable_aliases(),
                   *response.mutable_next_page_token());
 }
 

@@ -20,6 +20,8 @@ absl::Status ListModelPage(const Store& store, const v1::ListModelsRequest& requ
 absl::Status ListDatasetPage(const Store& store, const v1::ListDatasetsRequest& request,
                              v1::ListDatasetsResponse& response);
 
+absl::Status ListAliasPage(const Store& store, const v1::ListAliasesRequest& request,
+                           v1::ListAliasesResponse& response);
 absl::Status ListJobPage(const Store& store, const JobBoard& jobs,
                          const v1::ListJobsRequest& request, v1::ListJobsResponse& response);
 

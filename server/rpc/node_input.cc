@@ -30,7 +30,7 @@ bool HasData(const NodeRequest& request) {
 }
 
 absl::Status Check(const NodeRequest& request) {
-  GK_RETURN_IF_ERROR(ValidateName("model", request.model));
+  GK_RETURN_IF_ERROR(ValidateModelName("model", request.model));
   if (HasData(request)) {
     GK_RETURN_IF_ERROR(CheckGraphSource("data", request.data));
   } else if (!request.additions.empty()) {

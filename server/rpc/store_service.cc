@@ -8,6 +8,7 @@
 #include "server/rpc/services.h"
 #include "server/rpc/transfer_calls.h"
 #include "server/rpc/watch_call.h"
+#include "server/store/aliases.h"
 #include "server/store/datasets.h"
 
 namespace graphkiln {
@@ -63,13 +64,47 @@ class StoreService final : public v1::StoreService::CallbackService {
                      v1::DeleteModelResponse* response) override {
     return AnswerFromDisk({backend_, context, __func__}, [=, this]() -> absl::Status {
       GK_ASSIGN_OR_RETURN(const auto versions, VersionsToDelete(store_.models(), *request));
-      absl::Status status;
-      for (const uint32_t version : versions) {
-        status.Update(store_.models().Delete(request->name(), version));
-        response->add_versions(version);
-      }
+      response->mutable_versions()->Add(versions.begin(), versions.end());
+      const absl::Status status =
+          aliases_.DeleteVersions(request->name(), versions, request->all_versions());
       backend_.models.Refresh(request->name());
       return status;
+    });
+  }
+
+  Unary* SetAlias(Context* context, const v1::SetAliasRequest* request,
+                  v1::SetAliasResponse* response) override {
+    return AnswerFromDisk({backend_, context, __func__}, [=, this]() -> absl::Status {
+      v1::Alias& alias = *response->mutable_alias() = request->alias();
+      GK_RETURN_IF_ERROR(ValidateAlias("alias", alias.name()));
+      GK_ASSIGN_OR_RETURN(const ModelHandle target,
+                          backend_.models.Load(alias.model(), alias.version()));
+      alias.set_model(std::string(SplitAlias(alias.model()).name));
+      alias.set_version(target.version);
+      GK_ASSIGN_OR_RETURN(const uint32_t previous,
+                          aliases_.Set(alias.model(), alias.name(), alias.version()));
+      response->set_previous_version(previous);
+      backend_.models.Refresh(alias.model());
+      return absl::OkStatus();
+    });
+  }
+
+  Unary* ListAliases(Context* context, const v1::ListAliasesRequest* request,
+                     v1::ListAliasesResponse* response) override {
+    return AnswerFromDisk({backend_, context, __func__},
+                          [=, this] { return ListAliasPage(store_, *request, *response); });
+  }
+
+  Unary* DeleteAlias(Context* context, const v1::DeleteAliasRequest* request,
+                     v1::DeleteAliasResponse* response) override {
+    return AnswerFromDisk({backend_, context, __func__}, [=, this]() -> absl::Status {
+      GK_ASSIGN_OR_RETURN(const uint32_t version,
+                          aliases_.Remove(request->model(), request->name()));
+      response->mutable_alias()->set_model(request->model());
+      response->mutable_alias()->set_name(request->name());
+      response->mutable_alias()->set_version(version);
+      backend_.models.Refresh(request->model());
+      return absl::OkStatus();
     });
   }
 
@@ -138,6 +173,7 @@ class StoreService final : public v1::StoreService::CallbackService {
  private:
   Backend& backend_;
   const Store& store_;
+  const Aliases aliases_{store_.models()};
 };
 
 }  // namespace

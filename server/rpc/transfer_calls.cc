@@ -8,16 +8,25 @@
 #include "models/graph/chunks.h"
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
+#include "models/graph/validate.h"
+#include "server/store/aliases.h"
 #include "server/store/dataset_appender.h"
 #include "server/store/dataset_writer.h"
 
 namespace graphkiln {
 namespace {
 
+// What an uploaded graph takes while it is joined, cleaned and indexed. Nodes are counted apart,
+// because one with no edge takes no room in a message.
+constexpr uint64_t kCopies = 3;
+constexpr uint64_t kBytesOfNode = 16;
+
 // What PutDataset does with its graphs.
 struct Put {
   using Request = v1::PutDatasetRequest;
   using Response = v1::PutDatasetResponse;
+  // It writes each graph out when the next is whole.
+  static constexpr bool kHoldsEveryGraph = false;
 
   absl::Status Open(const Store& store, std::string_view /*name*/) {
     GK_ASSIGN_OR_RETURN(writer, DatasetWriter::Create(store));
@@ -35,6 +44,7 @@ struct Put {
 struct Append {
   using Request = v1::AppendDatasetRequest;
   using Response = v1::AppendDatasetResponse;
+  static constexpr bool kHoldsEveryGraph = true;
 
   absl::Status Open(const Store& store, std::string_view name) {
     writer = std::make_unique<DatasetAppender>();
@@ -66,6 +76,8 @@ class UploadCall final : public Call<grpc::ServerReadReactor<typename Action::Re
         return;
       }
       action_.writer.reset();  // Removes what wasn't published, here where it may block.
+      joiner_ = {};
+      this->memory().Release();
       this->End(status);
     });
   }
@@ -80,11 +92,24 @@ class UploadCall final : public Call<grpc::ServerReadReactor<typename Action::Re
       name_ = request_.name();
       GK_RETURN_IF_ERROR(action_.Open(this->backend().store, name_));
     }
+    const uint64_t chunk_bytes = kCopies * request_.chunk().SpaceUsedLong();
+    GK_RETURN_IF_ERROR(Hold(this->memory().bytes() + chunk_bytes));
     std::vector<Graph> graphs;
     GK_RETURN_IF_ERROR(joiner_.Add(std::move(*request_.mutable_chunk()), graphs));
-    for (Graph& graph : graphs) GK_RETURN_IF_ERROR(action_.writer->Add(std::move(graph)));
+    for (Graph& graph : graphs) {
+      // One with too many nodes is about to be refused for that.
+      const uint64_t node_bytes =
+          graph.node_count() > kMaxNodes ? 0 : kBytesOfNode * graph.node_count();
+      const bool is_only_one_held = !Action::kHoldsEveryGraph && &graph == &graphs.back();
+      GK_RETURN_IF_ERROR(
+          Hold(node_bytes + (is_only_one_held ? chunk_bytes + kCopies * graph.SpaceUsedLong()
+                                              : this->memory().bytes())));
+      GK_RETURN_IF_ERROR(action_.writer->Add(std::move(graph)));
+    }
     return absl::OkStatus();
   }
+
+  absl::Status Hold(uint64_t bytes) { return this->memory().Resize(bytes, "the upload"); }
 
   absl::Status Publish() {
     if (this->cancelled()) return absl::CancelledError();
@@ -111,14 +136,18 @@ class DownloadCall final : public Call<grpc::ServerWriteReactor<v1::DownloadMode
   using Call::Call;
 
   // The checksum is verified before the first byte goes out.
-  void Begin(absl::StatusOr<VersionedFolder::Contents> contents) {
-    if (!contents.ok()) {
-      End(contents.status());
-      return;
-    }
-    response_.set_version(contents->version);
-    archive_ = std::move(contents->bytes);
+  // On an error, ending the call is left to the caller.
+  absl::Status Begin(const v1::DownloadModelRequest& request) {
+    const VersionedFolder& models = backend().store.models();
+    GK_ASSIGN_OR_RETURN(const VersionedName model,
+                        Aliases(models).Resolve(request.name(), request.version()));
+    GK_ASSIGN_OR_RETURN(const uint32_t version, models.Resolve(model.name, model.version));
+    GK_RETURN_IF_ERROR(memory().Resize(models.SizeOf(model.name, version), "the download"));
+    GK_ASSIGN_OR_RETURN(VersionedFolder::Contents contents, models.Read(model.name, version));
+    response_.set_version(version);
+    archive_ = std::move(contents.bytes);
     WriteNext();
+    return absl::OkStatus();
   }
 
   void OnWriteDone(bool ok) override {
@@ -163,7 +192,7 @@ grpc::ServerWriteReactor<v1::DownloadModelResponse>* StartDownloadModel(
     const CallInfo& info, const v1::DownloadModelRequest& request) {
   return StartCall<DownloadCall>(info, info.backend.other_calls, [&](const auto& call) {
     info.backend.disk.Post([call, &request] {
-      call->Begin(call->backend().store.models().Read(request.name(), request.version()));
+      if (const absl::Status status = call->Begin(request); !status.ok()) call->End(status);
     });
   });
 }

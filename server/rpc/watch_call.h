@@ -73,8 +73,9 @@ class WatchCall final : public Call<grpc::ServerWriteReactor<Response>> {
     } else if (this->cancelled()) {
       this->End(absl::CancelledError());
     } else if (this->backend().stopping) {
-      this->End(absl::UnavailableError(
-          absl::StrCat("the server is stopping; job ", id_, " will resume when it starts again")));
+      this->End(absl::UnavailableError(absl::StrCat(
+          "the server is stopping; job ", id_,
+          " will go on from its snapshot, so watch it again on any server of this store")));
     } else {
       PollLater();
     }

@@ -11,29 +11,28 @@
 
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
-#include "models/model.h"
 #include "server/metrics.h"
+#include "server/store/aliases.h"
+#include "server/store/model_cache.h"
 #include "server/store/versioned_folder.h"
 
 namespace graphkiln {
 
-// Keeps one version of a model alive, even if it is deleted or dropped from the cache.
-struct ModelHandle {
-  std::shared_ptr<const Model> model;
-  uint32_t version = 0;
-};
-
-// The cache of loaded models. Version 0 means the newest version that loads, so a bad one never
-// displaces a good one. Thread-safe.
+// Loads the store's models into a cache, and keeps the two in line. A name is MODEL or MODEL@ALIAS.
+// With no alias, version 0 means the newest version that loads, so a bad one never displaces a good
+// one. Thread-safe.
 class ModelRegistry {
  public:
   using Loader = std::function<absl::StatusOr<std::unique_ptr<Model>>(std::string_view checkpoint)>;
 
-  // Past this many, the model that has gone unused for longest is dropped.
-  static constexpr size_t kCapacity = 64;
+  // What a model is taken to need, from the size of its checkpoint.
+  static uint64_t BytesOfModel(uint64_t checkpoint_bytes);
 
-  ModelRegistry(const VersionedFolder& folder, Loader loader, Metrics& metrics)
-      : folder_(folder), loader_(std::move(loader)), metrics_(metrics) {}
+  ModelRegistry(const VersionedFolder& folder, Loader loader, Metrics& metrics,
+                uint64_t max_bytes = UINT64_MAX)
+      : folder_(folder), loader_(std::move(loader)), metrics_(metrics), cache_(max_bytes) {}
+
+  const ModelCache& cache() const { return cache_; }
 
   // Looks in the cache alone, and never blocks.
   std::optional<ModelHandle> Find(std::string_view name, uint32_t version);
@@ -46,46 +45,41 @@ class ModelRegistry {
   // Loads the latest version of the few models that changed last.
   void Preload();
 
-  // Brings the cache in line with the store, for one name or for all. A new latest version is
-  // loaded while the old one goes on serving.
-  void Refresh(std::string_view name);
+  // Brings the cache in line with the store, for one model or for all. A new latest version, or the
+  // new target of an alias in use, is loaded while the old one goes on serving.
+  void Refresh(std::string_view model);
   void RefreshAll();
 
  private:
-  struct Cached {
-    std::shared_ptr<const Model> model;
-    uint64_t last_use;
-  };
-
-  // A failed load is tried again once the file has changed.
+  // A failed load is tried again once the version's files have changed.
   struct Failure {
-    absl::Time file_changed;
+    absl::Time files_changed;
     absl::Status status;
   };
 
   struct Entry {
-    // Held from reading the store until the cache agrees with it. Taken before `mutex_`.
+    // Held from reading the store until the cache agrees with it.
     absl::Mutex loading;
     std::map<uint32_t, Failure> failures;  // Guarded by `loading`.
-    std::map<uint32_t, Cached> cached;     // Guarded by `mutex_`.
-    uint32_t latest = 0;                   // Guarded by `mutex_`; 0 if not known.
   };
 
-  // These two need the entry's `loading`.
-  absl::StatusOr<ModelHandle> LoadLatest(std::string_view name, Entry& entry);
-  absl::StatusOr<ModelHandle> LoadVersion(std::string_view name, uint32_t version, Entry& entry);
+  // These need the entry's `loading`. The first follows an alias, or with "" finds the latest.
+  absl::StatusOr<ModelHandle> Follow(std::string_view model, std::string_view alias, Entry& entry);
+  absl::StatusOr<ModelHandle> LoadLatest(std::string_view model, Entry& entry);
+  absl::StatusOr<ModelHandle> LoadVersion(std::string_view model, uint32_t version, Entry& entry);
 
-  absl::StatusOr<std::unique_ptr<Model>> ReadAndLoad(std::string_view name, uint32_t version);
-  void Insert(const ModelHandle& handle, Entry& entry);
+  absl::StatusOr<std::unique_ptr<Model>> ReadAndLoad(std::string_view model, uint32_t version);
+  absl::Time LastChange(std::string_view model, uint32_t version) const;
 
   const VersionedFolder& folder_;
+  const Aliases aliases_{folder_};
   const Loader loader_;
   Metrics& metrics_;
+  ModelCache cache_;
 
   absl::Mutex mutex_;
   // Only for names that the store has had. They are never erased, so references stay valid.
   std::map<std::string, Entry, std::less<>> entries_ ABSL_GUARDED_BY(mutex_);
-  uint64_t uses_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace graphkiln

@@ -46,7 +46,8 @@ absl::StatusOr<uint32_t> Store::PublishModel(std::string_view name,
 absl::Status Store::PublishBundledModels(const fs::path& folder) const {
   GK_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFolder(folder));
   for (const fs::path file : files) {
-    if (file.extension() != ".pt") continue;
+    // Nothing is written for a model that is there, so a server can start on a full disk.
+    if (file.extension() != ".pt" || Exists(models_.FolderOf(file.stem().native(), 1))) continue;
     GK_ASSIGN_OR_RETURN(const std::string checkpoint, ReadFile(folder / file));
     GK_ASSIGN_OR_RETURN(Staging staging, Stage());
     const absl::Status status =

@@ -95,6 +95,11 @@ absl::StatusOr<VersionedFolder::Contents> VersionedFolder::Read(std::string_view
 absl::Status VersionedFolder::Delete(std::string_view name, uint32_t version) const {
   GK_ASSIGN_OR_RETURN(version, Resolve(name, version));
   GK_ASSIGN_OR_RETURN(const FolderLock lock, Lock(name));
+  return Delete(name, version, lock);
+}
+
+absl::Status VersionedFolder::Delete(std::string_view name, uint32_t version,
+                                     const FolderLock& /*held*/) const {
   const fs::path folder = FolderOf(name, version);
   GK_RETURN_IF_ERROR(Touch(folder / kTombstone));
   GK_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFolder(folder));
@@ -116,6 +121,12 @@ fs::path VersionedFolder::FolderOf(std::string_view name, uint32_t version) cons
 
 fs::path VersionedFolder::MainFileOf(std::string_view name, uint32_t version) const {
   return FolderOf(name, version) / main_file_;
+}
+
+uint64_t VersionedFolder::SizeOf(std::string_view name, uint32_t version) const {
+  std::error_code error;
+  const uint64_t size = fs::file_size(MainFileOf(name, version), error);
+  return error ? 0 : size;
 }
 
 bool VersionedFolder::Has(std::string_view name, uint32_t version) const {

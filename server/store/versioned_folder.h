@@ -21,6 +21,8 @@ class VersionedFolder {
   VersionedFolder(fs::path root, std::string noun, std::string main_file)
       : root_(std::move(root)), noun_(std::move(noun)), main_file_(std::move(main_file)) {}
 
+  const fs::path& root() const { return root_; }
+
   // Adds the main file to `staging`, and makes that the name's next version.
   absl::StatusOr<uint32_t> Publish(std::string_view name, Staging staging,
                                    std::string_view main_bytes) const;
@@ -47,13 +49,17 @@ class VersionedFolder {
 
   // Leaves a tombstone, so that the number is never used again.
   absl::Status Delete(std::string_view name, uint32_t version) const;
+  // The same, for a caller that holds the name's lock.
+  absl::Status Delete(std::string_view name, uint32_t version, const FolderLock& held) const;
 
   // For making a version out of the latest. Delete takes it, and so must whoever else publishes.
   absl::StatusOr<FolderLock> Lock(std::string_view name) const;
 
-  // These two take a name and a number that Resolve or Versions has vouched for.
+  // These take a name and a number that Resolve or Versions has vouched for.
   fs::path FolderOf(std::string_view name, uint32_t version) const;
   fs::path MainFileOf(std::string_view name, uint32_t version) const;
+  // Of the main file, or 0 if that has gone.
+  uint64_t SizeOf(std::string_view name, uint32_t version) const;
 
  private:
   bool Has(std::string_view name, uint32_t version) const;

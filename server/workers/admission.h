@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -18,10 +19,15 @@ class Admission {
   // One request's place, held until the ticket is destroyed.
   using Ticket = std::unique_ptr<Admission, Release>;
 
-  explicit Admission(int limit) : limit_(limit) {}
+  // If `refusal` is an error, every request gets it.
+  explicit Admission(int limit, absl::Status refusal = absl::OkStatus())
+      : limit_(limit), refusal_(std::move(refusal)) {}
+
+  int admitted() const { return admitted_; }
 
   // UNAVAILABLE, at once, if every place is taken.
   absl::StatusOr<Ticket> Admit() {
+    if (!refusal_.ok()) return refusal_;
     for (int admitted = admitted_; admitted < limit_;) {
       if (admitted_.compare_exchange_weak(admitted, admitted + 1)) return Ticket(this);
     }
@@ -31,6 +37,7 @@ class Admission {
 
  private:
   const int limit_;
+  const absl::Status refusal_;
   std::atomic<int> admitted_ = 0;
 };
 

@@ -1,5 +1,5 @@
 graphkiln_test(store_test
-  SOURCES store/append_test.cc store/model_registry_test.cc store/store_test.cc
+  SOURCES log_test.cc store/append_test.cc store/model_registry_test.cc store/store_test.cc
     system/resources_test.cc
   DEPS graphkiln::store)
 

@@ -113,7 +113,7 @@ void Connection::Parse(const std::string& text, google::protobuf::Message& messa
 
 std::string Scrape(const std::string& address) {
   const sockaddr_in peer{.sin_family = AF_INET,
-                         .sin_port = htons(ParseLoopbackAddress("address", address).value().port),
+                         .sin_port = htons(ParseAddress("address", address).value().port),
                          .sin_addr = {htonl(INADDR_LOOPBACK)}};
   const int connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
   PCHECK(connect(connection, reinterpret_cast<const sockaddr*>(&peer), sizeof(peer)) == 0);

@@ -6,15 +6,18 @@ import re
 import subprocess
 import tempfile
 import time
+import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GRAPHKILN_BUILD", ROOT / "build"))
 DATA = Path(os.environ.get("GRAPHKILN_DATA", ROOT.parent / "shared" / "data"))
+
+Result = TypeVar("Result")
 
 
 class NoDataError(Exception):
@@ -41,6 +44,21 @@ class Server:
     pid: int
     store: Path
     scratch: Path
+    metrics_address: str
+    health_address: str | None
+    process: subprocess.Popen[str]
+
+    def log(self) -> str:
+        """All of standard error so far."""
+        return (self.scratch / "server.log").read_text()
+
+    def metrics(self) -> dict[str, float]:
+        """Each series, by its name and labels as Prometheus writes them."""
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"http://{self.metrics_address}/metrics") as page:
+            lines = page.read().decode().splitlines()
+        pairs = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+        return {series: float(value) for series, value in pairs}
 
     def run(self, *arguments: object) -> str:
         """Runs the graphkiln command against this server, and returns its standard output."""
@@ -57,26 +75,54 @@ class Server:
 
 
 @contextmanager
-def server(*flags: str, store: Path | None = None) -> Iterator[Server]:
+def server(
+    *flags: object, store: Path | None = None, variables: dict[str, str] | None = None
+) -> Iterator[Server]:
     """Runs a server on a free loopback port, over a new store by default."""
     with tempfile.TemporaryDirectory(prefix="graphkiln-") as folder:
         scratch = Path(folder)
         store = store or scratch / "store"
         log = scratch / "server.log"
-        command = [str(BUILD / "bin" / "graphkiln-server"), "--store", str(store), *flags]
+        command = [str(BUILD / "bin" / "graphkiln-server"), "--store", str(store), *map(str, flags)]
         command += ["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]
         with (
             log.open("w") as errors,
-            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
+            subprocess.Popen(
+                command,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+                env=os.environ | (variables or {}),
+            ) as process,
         ):
             try:
                 assert process.stdout is not None
-                ready = re.search(r"listening on ([^,\s]+)", process.stdout.readline())
-                if ready is None:
+                ready = dict(re.findall(r"(\w+) on ([^,\s]+)", process.stdout.readline()))
+                if not ready:
                     raise RuntimeError(f"the server didn't start: {log.read_text()}")
-                yield Server(ready[1], process.pid, store, scratch)
+                yield Server(
+                    ready["listening"],
+                    process.pid,
+                    store,
+                    scratch,
+                    ready["metrics"],
+                    ready.get("health"),
+                    process,
+                )
             finally:
                 process.terminate()
+
+
+def wait_for(
+    condition: Callable[[], Result], patience: float = 120, interval: float = 0.02
+) -> Result:
+    """Polls until the condition gives something true, and returns that."""
+    deadline = time.monotonic() + patience
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"{condition} never held")
+        time.sleep(interval)
+    return result
 
 
 def seconds(work: Callable[[], object]) -> float:

@@ -19,7 +19,11 @@ _SERVING = 1
 
 
 def name_and_version(model: ModelName) -> tuple[str, int]:
-    return split_version(model_name(model))
+    """NAME@ALIAS stays whole, for the server to follow."""
+    name = model_name(model)
+    if isinstance(name, str) and name.partition("@")[2][:1].isalpha():
+        return name, 0
+    return split_version(name)
 
 
 class Base:

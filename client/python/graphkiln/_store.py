@@ -60,6 +60,27 @@ class StoreCalls(Base):
         with self._call(timeout) as call:
             return call.unary(request, store.DeleteModelResponse, repeatable=False).versions[:]
 
+    def set_alias(self, model: ModelName, alias: str, *, timeout: float | None = None) -> int:
+        """Points "NAME@ALIAS" at a version, and returns where it pointed before, or 0."""
+        name, version = name_and_version(model)
+        request = store.SetAliasRequest(alias=store.Alias(model=name, name=alias, version=version))
+        with self._call(timeout) as call:
+            return call.unary(request, store.SetAliasResponse, repeatable=False).previous_version
+
+    def aliases(self, *, timeout: float | None = None) -> dict[str, int]:
+        """The version that each "NAME@ALIAS" stands for."""
+        with self._call(timeout) as call:
+            request = store.ListAliasesRequest()
+            aliases = read_pages(call, request, store.ListAliasesResponse, "aliases")
+        return {f"{alias.model}@{alias.name}": alias.version for alias in aliases}
+
+    def delete_alias(self, alias: str, *, timeout: float | None = None) -> int:
+        """Deletes "NAME@ALIAS", and returns the version that it stood for, which stays."""
+        model, _, name = alias.partition("@")
+        request = store.DeleteAliasRequest(model=model, name=name)
+        with self._call(timeout) as call:
+            return call.unary(request, store.DeleteAliasResponse, repeatable=False).alias.version
+
     def put_dataset(self, name: str, data: Any, *, timeout: float | None = None) -> Dataset:
         """Stores a graph or a set of graphs as a new version. Any call can then take its name."""
         chunks = to_chunks(map(encode, as_graphs(data)))

@@ -228,10 +228,13 @@ TEST_F(ServicesTest, OnlyAFreeLoopbackPortWillDo) {
     ServerOptions options = options_;
     options.*address = server_->address();
     EXPECT_THAT(Server::Start(options), FailsWith(StatusCode::kUnavailable, "port is taken"));
-    for (const char* open : {"0.0.0.0:0", "[::]:0", ":0", "127.example.com:0"}) {
-      options.*address = open;
-      EXPECT_THAT(Server::Start(options), IsInvalid("only on loopback"));
-    }
+    options.*address = "127.example.com:0";
+    EXPECT_THAT(Server::Start(options), IsInvalid("must be an IP address"));
+  }
+  for (const char* open : {"0.0.0.0:0", "[::]:0", ":0"}) {
+    ServerOptions options = options_;
+    options.listen = open;
+    EXPECT_THAT(Server::Start(options), IsInvalid("only on loopback"));
   }
   options_.metrics = "";
   EXPECT_EQ(Server::Start(options_).value()->metrics_address(), "");

@@ -81,7 +81,7 @@ TEST_F(ModelRegistryTest, ABadVersionIsPassedOverUntilItsFileChanges) {
 }
 
 TEST_F(ModelRegistryTest, TheLeastRecentlyUsedModelMakesRoom) {
-  for (size_t i = 0; i <= ModelRegistry::kCapacity; ++i) {
+  for (size_t i = 0; i <= ModelCache::kCapacity; ++i) {
     folder_.Write(absl::StrCat("models/", i, "/1/model.pt"), "good");
     ASSERT_OK(registry_.Load(absl::StrCat(i), 0));
     EXPECT_EQ(CachedLatest("0"), 1);

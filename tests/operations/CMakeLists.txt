@@ -1,0 +1,1 @@
+graphkiln_python_test(access_test.py)
