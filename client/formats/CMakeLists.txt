@@ -10,6 +10,7 @@ graphkiln_library(formats
     edge_columns.cc
     edge_list_reader.cc
     edge_list_writer.cc
+    edge_rows.cc
     edge_rules.cc
     embedding_order.cc
     embedding_writer.cc

@@ -7,12 +7,11 @@
 #include "absl/strings/strip.h"
 #include "client/formats/edge_columns.h"
 #include "client/formats/edge_list.h"
+#include "client/formats/edge_rows.h"
 #include "client/formats/edge_rules.h"
 #include "client/formats/node_index.h"
 #include "client/formats/text_file.h"
-#include "models/graph/bipartite.h"
 #include "models/graph/status_macros.h"
-#include "models/graph/validate.h"
 
 namespace graphkiln {
 namespace {
@@ -45,50 +44,6 @@ Declared ReadComments(const TextTable::Texts& comments) {
     }
   }
   return declared;
-}
-
-absl::Status AddWeight(const TextTable& table, const Cells& row, int column, Graph& graph) {
-  std::string_view cell = row[column];
-  if (cell == "{}") return absl::OkStatus();
-  // NetworkX gives only some edges a weight, and the others weigh 1.
-  if (absl::ConsumePrefix(&cell, "{'weight': ") && absl::ConsumeSuffix(&cell, "}")) {
-    if (const std::optional<double> weight = ParseNumber(cell)) {
-      graph.add_edge_weights(*weight);
-      return absl::OkStatus();
-    }
-  }
-  GK_ASSIGN_OR_RETURN(const float weight, table.Number(row, column));
-  graph.add_edge_weights(weight);
-  return absl::OkStatus();
-}
-
-// A bipartite graph that was written as an edge list has the prefixes already.
-std::string OnSide(std::string_view prefix, std::string_view id) {
-  return absl::StrCat(prefix, absl::StripPrefix(id, prefix));
-}
-
-absl::Status ReadEdges(const TextTable& table, const EdgeColumns& columns, NodeIndex& nodes,
-                       Graph& graph) {
-  int edges = 0;
-  GK_RETURN_IF_ERROR(table.ForEachRow([&](const Cells& row) {
-    const std::string_view source = row[columns.source];
-    const std::string_view target = row[columns.target];
-    if (source.empty() || target.empty()) return Invalid("an edge needs two ids, and one is empty");
-    if (++edges > kMaxEdges) return Invalid("a graph may have at most ", kMaxEdges, " edges");
-    if (graph.bipartite()) {
-      nodes.AddEnd(OnSide(kSourcePrefix, source), graph);
-      nodes.AddEnd(OnSide(kTargetPrefix, target), graph);
-    } else {
-      nodes.AddEnd(source, graph);
-      nodes.AddEnd(target, graph);
-    }
-    if (columns.weight < 0) return absl::OkStatus();
-    if (row[columns.weight] != "{}") graph.mutable_edge_weights()->Resize(edges - 1, 1);
-    return AddWeight(table, row, columns.weight, graph);
-  }));
-  nodes.Flush(graph);
-  if (!graph.edge_weights().empty()) graph.mutable_edge_weights()->Resize(edges, 1);
-  return edges > 0 ? absl::OkStatus() : Invalid("it has a header, but no edges");
 }
 
 // Names of columns don't come up again as ids, and ids mostly do.

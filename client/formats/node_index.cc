@@ -1,69 +1,127 @@
 #include "client/formats/node_index.h"
 
+#include <array>
+#include <cstring>
+#include <span>
+#include <utility>
+
+#include "absl/base/prefetch.h"
+#include "absl/hash/hash.h"
+#include "models/kernels/huge_pages.h"
+#include "models/kernels/random.h"
+
 namespace graphkiln {
 namespace {
 
-constexpr size_t kBatch = 64;
+// A short id is its own key. Any other has a hash, which differs from those keys by a zero first
+// byte.
+bool IsExact(uint64_t key) { return (key & 0xff) != 0; }
 
-bool IsShort(std::string_view id) { return id.size() <= sizeof(uint64_t); }
-
-uint64_t Pack(std::string_view id) {
-  uint64_t key = 0;
-  for (const unsigned char c : id) key = key << 8 | c;
-  return key;
+uint64_t KeyOf(std::string_view id) {
+  if (id.empty() || id.size() > sizeof(uint64_t)) return absl::HashOf(id) << 8;
+  if (id.size() < sizeof(uint32_t)) {
+    uint64_t key = 0;
+    for (int shift = 0; const unsigned char c : id) key |= uint64_t{c} << 8 * shift++;
+    return key;
+  }
+  const size_t last = id.size() - sizeof(uint32_t);
+  uint32_t head = 0;
+  uint32_t tail = 0;
+  std::memcpy(&head, id.data(), sizeof(head));
+  std::memcpy(&tail, id.data() + last, sizeof(tail));
+  return head | uint64_t{tail} << 8 * last;
 }
 
 }  // namespace
 
-std::optional<uint32_t> NodeIndex::Find(std::string_view id) const {
-  const auto find = [](const auto& map, auto key) {
-    const auto found = map.find(key);
-    return found == map.end() ? std::nullopt : std::optional(found->second);
-  };
-  return IsShort(id) ? find(short_ids_, Pack(id)) : find(long_ids_, id);
+size_t NodeIndex::Probe(uint64_t key, auto accepts) const {
+  size_t at = Home(key);
+  while (slots_[at].node != kNoNode && !(slots_[at].key == key && accepts(slots_[at].node))) {
+    at = (at + 1) & (slots_.size() - 1);
+  }
+  return at;
 }
 
-uint32_t NodeIndex::Add(std::string_view id) {
-  const uint32_t node = IsShort(id) ? short_ids_.try_emplace(Pack(id), size()).first->second
-                                    : long_ids_.try_emplace(id, size()).first->second;
-  if (node == size()) ids_.emplace_back(id);
-  return node;
+size_t NodeIndex::Home(uint64_t key) const { return Mix64(key) & (slots_.size() - 1); }
+
+size_t NodeIndex::SlotOf(uint64_t key, std::string_view text) const {
+  return Probe(key, [&](uint32_t node) { return IsExact(key) || id(node) == text; });
+}
+
+std::optional<uint32_t> NodeIndex::Find(std::string_view id) const {
+  const uint32_t node = slots_[SlotOf(KeyOf(id), id)].node;
+  return node == kNoNode ? std::nullopt : std::optional(node);
+}
+
+uint32_t NodeIndex::Add(std::string_view id) { return Add(KeyOf(id), id); }
+
+uint32_t NodeIndex::Add(uint64_t key, std::string_view id) {
+  Slot& slot = slots_[SlotOf(key, id)];
+  if (slot.node != kNoNode) return slot.node;
+  slot = {key, size()};
+  text_ += id;
+  starts_.push_back(text_.size());
+  if (2 * size() > slots_.size()) Grow();
+  return size() - 1;
+}
+
+void NodeIndex::Grow() {
+  const std::vector<Slot> old = std::exchange(slots_, {});
+  ReserveLarge(slots_, 2 * old.size());
+  slots_.resize(2 * old.size());
+  for (const Slot& slot : old) {
+    if (slot.node != kNoNode) slots_[Probe(slot.key, [](uint32_t) { return false; })] = slot;
+  }
 }
 
 void NodeIndex::AddEnd(std::string_view id, Graph& graph) {
-  if (IsShort(id)) {
-    short_ids_.prefetch(Pack(id));
-  } else {
-    long_ids_.prefetch(id);
+  const uint64_t key = KeyOf(id);
+  absl::PrefetchToLocalCache(&slots_[Home(key)]);
+  if (!IsExact(key)) waiting_text_ += id;
+  waiting_.emplace_back(key, id.size());
+  if (waiting_.size() == kBatch) Flush(graph);
+}
+
+void NodeIndex::PrefetchWaitingTexts() const {
+  std::array<uint32_t, kBatch> nodes;
+  size_t count = 0;
+  for (const auto [key, size] : waiting_) {
+    const uint32_t node = slots_[Probe(key, [](uint32_t) { return true; })].node;
+    if (node == kNoNode || IsExact(key)) continue;
+    absl::PrefetchToLocalCache(&starts_[node]);
+    nodes[count++] = node;
   }
-  waiting_ += id;
-  waiting_sizes_.push_back(id.size());
-  if (waiting_sizes_.size() == kBatch) Flush(graph);
+  for (const uint32_t node : std::span(nodes).first(count)) {
+    absl::PrefetchToLocalCache(&text_[starts_[node]]);
+    absl::PrefetchToLocalCache(&text_[starts_[node + 1]]);
+  }
 }
 
 void NodeIndex::Flush(Graph& graph) {
-  const char* next = waiting_.data();
-  for (const size_t size : waiting_sizes_) {
-    graph.add_edges(Add({next, size}));
-    next += size;
+  if (!waiting_text_.empty()) PrefetchWaitingTexts();
+  const char* next = waiting_text_.data();
+  for (const auto& [key, size] : waiting_) {
+    const char* text =
+        IsExact(key) ? reinterpret_cast<const char*>(&key) : std::exchange(next, next + size);
+    graph.add_edges(Add(key, {text, size}));
   }
   waiting_.clear();
-  waiting_sizes_.clear();
+  waiting_text_.clear();
 }
 
 void NodeIndex::MoveTo(Graph& graph) && {
   graph.set_node_count(size());
   graph.clear_node_ids();
   uint32_t in_order = 0;
-  while (in_order < size() && IdAsNumber(ids_[in_order], size()) == in_order) ++in_order;
+  while (in_order < size() && IdAsNumber(id(in_order), size()) == in_order) ++in_order;
   if (in_order == size()) return;
-  for (std::string& id : ids_) graph.add_node_ids(std::move(id));
+  for (uint32_t node = 0; node < size(); ++node) graph.add_node_ids(id(node));
 }
 
 void NodeIndex::SortInto(Graph& graph) && {
   std::vector<uint32_t> numbers;
-  for (const std::string& id : ids_) {
-    const std::optional<uint32_t> number = IdAsNumber(id, size());
+  for (uint32_t node = 0; node < size(); ++node) {
+    const std::optional<uint32_t> number = IdAsNumber(id(node), size());
     if (!number) break;
     numbers.push_back(*number);
   }

@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "models/graph/graph.h"
 #include "models/graph/ids.h"
 
@@ -15,8 +14,11 @@ namespace graphkiln {
 // Numbers ids in the order in which they first appear. An id must have no zero byte.
 class NodeIndex {
  public:
-  uint32_t size() const { return ids_.size(); }
-  const std::string& id(uint32_t node) const { return ids_[node]; }
+  uint32_t size() const { return starts_.size() - 1; }
+  // Valid until an id is added.
+  std::string_view id(uint32_t node) const {
+    return {&text_[starts_[node]], starts_[node + 1] - starts_[node]};
+  }
 
   std::optional<uint32_t> Find(std::string_view id) const;
   // The id's number, which is new if the id is.
@@ -33,11 +35,32 @@ class NodeIndex {
   void SortInto(Graph& graph) &&;
 
  private:
-  std::vector<std::string> ids_;
-  absl::flat_hash_map<uint64_t, uint32_t> short_ids_;  // Those that fit in the key itself.
-  absl::flat_hash_map<std::string, uint32_t> long_ids_;
-  std::string waiting_;  // The ids of a batch, end to end.
-  std::vector<size_t> waiting_sizes_;
+  static constexpr uint32_t kNoNode = UINT32_MAX;
+  static constexpr size_t kBatch = 128;
+
+  struct Slot {
+    uint64_t key = 0;
+    uint32_t node = kNoNode;
+  };
+  struct Waiting {
+    uint64_t key;
+    size_t size;
+  };
+
+  size_t Home(uint64_t key) const;
+  // The first slot that is empty, or that has the key and a node for which `accepts` is true.
+  size_t Probe(uint64_t key, auto accepts) const;
+  size_t SlotOf(uint64_t key, std::string_view text) const;
+  uint32_t Add(uint64_t key, std::string_view id);
+  void Grow();
+  void PrefetchWaitingTexts() const;
+
+  // A table of our own, because a library's can't prefetch each step of a look-up.
+  std::vector<Slot> slots_{16};
+  std::string text_;  // The ids, end to end.
+  std::vector<size_t> starts_ = {0};
+  std::vector<Waiting> waiting_;
+  std::string waiting_text_;  // Of those whose key is a hash.
 };
 
 }  // namespace graphkiln

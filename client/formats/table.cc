@@ -18,6 +18,7 @@ using Texts = TextTable::Texts;
 
 constexpr size_t kSampleRows = 100;
 constexpr size_t kMaxTitleRows = 10;
+constexpr size_t kMinPartBytes = size_t{1} << 20;
 
 bool IsNumber(std::string_view cell) { return ParseNumber(cell).has_value(); }
 
@@ -249,6 +250,22 @@ absl::Status TextTable::ForEachRow(absl::FunctionRef<absl::Status(const Cells&)>
     if (!status.ok()) return InContext(status, "line ", reader.line());
   }
   return reader.status();
+}
+
+std::vector<TextTable> TextTable::Split(size_t count) const {
+  count = std::min(count, text_.size() / kMinPartBytes);
+  if (count < 2) return {*this};
+  const auto past_line = [&](size_t at) { return std::min(text_.find('\n', at), bytes() - 1) + 1; };
+  size_t end = 0;
+  for (int64_t line = 0; line < first_line_; ++line) end = past_line(end);
+  std::vector<TextTable> parts;
+  for (size_t start = 0; start < bytes(); start = end) {
+    end = past_line(end + bytes() / count);
+    TextTable& part = parts.emplace_back(*this);
+    part.text_ = text_.substr(start, end - start);
+    if (start > 0) part.first_line_ = 0;
+  }
+  return parts;
 }
 
 }  // namespace graphkiln

@@ -50,6 +50,12 @@ class TextTable {
   // Stops at the first error, and puts the line's number before its message.
   absl::Status ForEachRow(absl::FunctionRef<absl::Status(const Cells&)> visit) const;
 
+  // A large table as up to `count` runs of lines, in order, for as many threads. If every part
+  // reads without an error, together they have the table's rows. An error may come of a cut inside
+  // quotes, and names the wrong line.
+  std::vector<TextTable> Split(size_t count) const;
+  size_t bytes() const { return text_.size(); }
+
  private:
   TextTable() = default;
 

@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "client/formats/parquet.h"
 #include "models/graph/status_macros.h"
+#include "models/kernels/huge_pages.h"
 #include "utf8_validity.h"
 
 namespace graphkiln {
@@ -22,7 +23,9 @@ absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path) {
   if (file == nullptr) return absl::ErrnoToStatus(errno, "can't open it");
   std::string text;
   std::error_code no_size;
-  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) text.reserve(size);
+  if (const auto size = std::filesystem::file_size(path, no_size); !no_size) {
+    ReserveLarge(text, size);
+  }
   std::array<char, 1 << 16> block;
   while (const size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
     text.append(block.data(), size);

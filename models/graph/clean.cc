@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <span>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
 #include "models/graph/label_index.h"
+#include "models/kernels/huge_pages.h"
+#include "models/kernels/random.h"
 
 namespace graphkiln {
 namespace {
@@ -19,34 +21,59 @@ uint64_t EdgeKey(const Graph& graph, int index) {
   return uint64_t{source} << 32 | target;
 }
 
+// An edge, by a hash that no other has.
+struct Hashed {
+  uint32_t high, low;
+  int index;
+};
+
+// Sets `first` for each of these edges that repeats an earlier one.
+void FindCopiesAmong(std::span<const Hashed> edges, std::vector<int>& first) {
+  // So few slots are taken that a probe's branch is predictable. Each holds a position plus one.
+  std::vector<uint32_t> slots(std::bit_ceil(4 * edges.size()));
+  const size_t mask = slots.size() - 1;
+  for (uint32_t i = 0; i < edges.size(); ++i) {
+    const auto is_copy = [&](const Hashed& other) {
+      return other.low == edges[i].low && other.high == edges[i].high;
+    };
+    size_t at = edges[i].low & mask;
+    while (slots[at] != 0 && !is_copy(edges[slots[at] - 1])) at = (at + 1) & mask;
+    if (slots[at] == 0) {
+      slots[at] = i + 1;
+    } else {
+      first[edges[i].index] = edges[slots[at] - 1].index;
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<int> FindFirstCopies(const Graph& graph) {
   const int count = EdgeCount(graph);
-  std::vector<int> first(count);
+  std::vector<int> first;
+  ReserveLarge(first, count);
+  first.resize(count);
   std::iota(first.begin(), first.end(), 0);
   int rising = 1;
   while (rising < count && EdgeKey(graph, rising - 1) < EdgeKey(graph, rising)) ++rising;
   if (rising >= count) return first;
 
   // Copies hash to the same part, and each part's table is small enough to stay in the cache.
-  struct Keyed {
-    uint32_t high, low;
-    int index;
-  };
-  std::vector<std::vector<Keyed>> parts(std::bit_ceil<unsigned>(count / 16'384));
-  for (auto& part : parts) part.reserve(count / parts.size() * 9 / 8);
+  const size_t parts = std::bit_ceil<unsigned>(count / 16'384);
+  const auto part_of = [&](uint64_t hash) { return hash >> 32 & (parts - 1); };
+  std::vector<int> ends(parts);
+  for (int i = 0; i < count; ++i) ++ends[part_of(Mix64(EdgeKey(graph, i)))];
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0);
+  std::vector<Hashed> edges;
+  ReserveLarge(edges, count);
+  edges.resize(count);
   for (int i = 0; i < count; ++i) {
-    const uint64_t key = EdgeKey(graph, i);
-    parts[key * 0x9e3779b97f4a7c15 >> 40 & (parts.size() - 1)].emplace_back(key >> 32, key, i);
+    const uint64_t hash = Mix64(EdgeKey(graph, i));
+    edges[ends[part_of(hash)]++] = Hashed(hash >> 32, hash, i);
   }
-  for (const std::vector<Keyed>& part : parts) {
-    absl::flat_hash_map<uint64_t, int> seen;
-    seen.reserve(part.size());
-    for (const auto [high, low, index] : part) {
-      const auto [entry, is_new] = seen.try_emplace(uint64_t{high} << 32 | low, index);
-      if (!is_new) first[index] = entry->second;
-    }
+  for (int start = 0; const int end : ends) {
+    FindCopiesAmong(std::span(edges).subspan(start, end - start), first);
+    start = end;
   }
   return first;
 }
@@ -71,7 +98,7 @@ absl::StatusOr<int> MergeRepeatedEdges(Graph& graph) {
   if (repeats == 0) return 0;
 
   Graph kept;
-  kept.mutable_edges()->Reserve(graph.edges_size() - 2 * repeats);
+  ReserveLarge(*kept.mutable_edges(), graph.edges_size() - 2 * repeats);
   v1::Labels& kept_labels = *kept.mutable_edge_labels();
   for (int i = 0; i < EdgeCount(graph); ++i) {
     if (first[i] != i) continue;

@@ -1,22 +1,10 @@
 #include "models/kernels/table.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <memory>
+
+#include "models/kernels/huge_pages.h"
 
 namespace graphkiln::kernels {
-namespace {
-
-// With small pages, nearly every row that is picked at random would miss the TLB.
-void PreferHugePages(void* start, size_t bytes) {
-  constexpr size_t kHugePage = size_t{2} << 20;
-  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
-    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
-}
-
-}  // namespace
 
 Table::Table(size_t rows, int columns)
     : rows_(rows),

@@ -5,7 +5,7 @@ import sys
 
 from tests.support.harness import NoDataError
 
-QUICK = ["sampling", "evaluation"]
+QUICK = ["sampling", "evaluation", "loading"]
 
 for name in sys.argv[1:] or QUICK:
     print(f"## {name}\n", flush=True)

@@ -34,6 +34,26 @@ class EdgeListTest : public testing::Test {
   Notes notes_;
 };
 
+TEST_F(EdgeListTest, ALargeFileReadsTheSameInParts) {
+  constexpr int kRows = 100'000;
+  std::string rows;
+  std::vector<std::string> edges;
+  for (int i = 0; i < kRows; ++i) {
+    const bool weighted = i > kRows - 5;
+    absl::StrAppend(&rows, i % 9973, " longer_id_", i / 7, weighted ? " {'weight': 2}" : " {}",
+                    "\n");
+    edges.push_back(absl::StrCat(i % 9973, "-longer_id_", i / 7, weighted ? ":2" : ":1"));
+  }
+  EXPECT_TRUE(Read(rows) == absl::StrJoin(edges, " "));
+  EXPECT_THAT(Read(rows + "alone\n"), HasSubstr(absl::StrCat("line ", kRows + 1, ":")));
+}
+
+TEST_F(EdgeListTest, LinesInsideQuotesAreNeverEdges) {
+  std::string text = "source,target,note\na,b,\"";
+  for (int i = 0; i < 500'000; ++i) text += "x,y,z\n";
+  EXPECT_EQ(Read(text + "x,y,z\"\nb,c,\n"), "a-b b-c");
+}
+
 TEST_F(EdgeListTest, ReadsFilesAsPeopleSaveThem) {
   for (const char* text : {
            "1 2\n2 3",
