@@ -34,6 +34,8 @@ add_subdirectory(models)
 add_subdirectory(server)
 add_subdirectory(client)
 
+include(cmake/install.cmake)
+
 if(GRAPHKILN_TESTS)
   enable_testing()
   add_subdirectory(tests EXCLUDE_FROM_ALL)

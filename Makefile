@@ -2,6 +2,7 @@
 ENVIRONMENTS ?= $(CURDIR)/.env
 BUILD_ENV := $(ENVIRONMENTS)/build
 TOOLS_ENV := $(ENVIRONMENTS)/tools
+PACKAGING_ENV := $(ENVIRONMENTS)/packaging
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 IN_BUILD_ENV := PATH="$(BUILD_ENV)/bin:$$PATH"
@@ -9,6 +10,7 @@ IN_TOOLS_ENV := ENVIRONMENTS="$(ENVIRONMENTS)" PATH="$(TOOLS_ENV)/bin:$$PATH" PY
 BUILD := $(IN_BUILD_ENV) cmake --build build --parallel $(JOBS) --target
 
 .PHONY: build demo serve test bench pretrained lint format clean configure tools
+.PHONY: package test-package test-clone
 
 build: configure
 	$(BUILD) all
@@ -22,6 +24,16 @@ serve: build
 test: configure tools
 	$(BUILD) all tests
 	$(IN_TOOLS_ENV) $(BUILD_ENV)/bin/ctest --test-dir build --output-on-failure --parallel $(JOBS)
+
+package: build
+	@scripts/create-environment deploy/conda/environment.yml $(PACKAGING_ENV)
+	PATH="$(PACKAGING_ENV)/bin:$$PATH" BUILD_ENV=$(BUILD_ENV) scripts/package
+
+test-package: package tools
+	BUILD_ENV=$(BUILD_ENV) $(TOOLS_ENV)/bin/pytest tests/package --ignore tests/package/clone_test.py
+
+test-clone: tools
+	$(TOOLS_ENV)/bin/pytest tests/package/clone_test.py
 
 bench: configure tools
 	$(BUILD) all benchmarks
@@ -40,7 +52,7 @@ format: tools
 	$(TOOLS_ENV)/bin/ruff format
 
 clean:
-	rm -rf build
+	rm -rf build dist
 
 configure:
 	@scripts/create-environment environment.yml $(BUILD_ENV)

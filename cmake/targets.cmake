@@ -1,10 +1,13 @@
 # How Graphkiln declares its libraries, programs and tests.
 
 add_library(graphkiln_settings INTERFACE)
-target_include_directories(graphkiln_settings INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(graphkiln_settings INTERFACE GRAPHKILN_VERSION="${PROJECT_VERSION}")
+target_compile_features(graphkiln_settings INTERFACE cxx_std_20)
+# Users of the installed libraries get none of these three.
+target_include_directories(graphkiln_settings INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_definitions(graphkiln_settings INTERFACE
+  $<BUILD_INTERFACE:GRAPHKILN_VERSION="${PROJECT_VERSION}">)
 target_compile_options(graphkiln_settings INTERFACE
-  -Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers)
+  "$<BUILD_INTERFACE:-Wall;-Wextra;-Wno-sign-compare;-Wno-missing-field-initializers>")
 target_link_libraries(graphkiln_settings INTERFACE
   absl::check absl::flat_hash_map absl::flat_hash_set absl::log absl::status absl::statusor
   absl::str_format absl::strings absl::synchronization absl::time Threads::Threads)

@@ -25,7 +25,8 @@ function(graphkiln_proto_library name protos)
   add_library(graphkiln::${name} ALIAS graphkiln_${name})
   protobuf_generate(TARGET graphkiln_${name} PROTOS ${protos}
     IMPORT_DIRS ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
-  target_include_directories(graphkiln_${name} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(graphkiln_${name} SYSTEM PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
   add_dependencies(generated graphkiln_${name})
 endfunction()
 

@@ -45,4 +45,3 @@ set_source_files_properties(grammar.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 graphkiln_program(graphkiln SOURCES main.cc DEPS graphkiln::cli absl::log_globals absl::log_initialize)
 add_dependencies(graphkiln graphkiln_parquet)
-set_target_properties(graphkiln PROPERTIES BUILD_RPATH "$ORIGIN/../lib")

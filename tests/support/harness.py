@@ -47,6 +47,7 @@ class Server:
     metrics_address: str
     health_address: str | None
     process: subprocess.Popen[str]
+    prefix: Path
 
     def log(self) -> str:
         """All of standard error so far."""
@@ -62,12 +63,12 @@ class Server:
 
     def run(self, *arguments: object) -> str:
         """Runs the graphkiln command against this server, and returns its standard output."""
-        return _output(BUILD / "bin" / "graphkiln", "--server", self.address, *arguments)
+        return _output(self.prefix / "bin" / "graphkiln", "--server", self.address, *arguments)
 
     def import_model(self, name: str, file: Path) -> str:
         """Runs `graphkiln-server import` on this server's store, and returns NAME@VERSION."""
         return _output(
-            BUILD / "bin" / "graphkiln-server", "import", name, file, "--store", self.store
+            self.prefix / "bin" / "graphkiln-server", "import", name, file, "--store", self.store
         ).strip()
 
     def json(self, *arguments: object) -> Any:
@@ -76,14 +77,22 @@ class Server:
 
 @contextmanager
 def server(
-    *flags: object, store: Path | None = None, variables: dict[str, str] | None = None
+    *flags: object,
+    store: Path | None = None,
+    variables: dict[str, str] | None = None,
+    prefix: Path = BUILD,
 ) -> Iterator[Server]:
-    """Runs a server on a free loopback port, over a new store by default."""
+    """Runs the server under `prefix` on a free loopback port, over a new store by default."""
     with tempfile.TemporaryDirectory(prefix="graphkiln-") as folder:
         scratch = Path(folder)
         store = store or scratch / "store"
         log = scratch / "server.log"
-        command = [str(BUILD / "bin" / "graphkiln-server"), "--store", str(store), *map(str, flags)]
+        command = [
+            str(prefix / "bin" / "graphkiln-server"),
+            "--store",
+            str(store),
+            *map(str, flags),
+        ]
         command += ["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]
         with (
             log.open("w") as errors,
@@ -108,6 +117,7 @@ def server(
                     ready["metrics"],
                     ready.get("health"),
                     process,
+                    prefix,
                 )
             finally:
                 process.terminate()
