@@ -63,7 +63,7 @@ absl::Status AddStructure(const AttributedGraph& given, Graph& graph) {
   }
   if (!given.names.empty()) nodes = {};
   for (const std::string& name : given.names) nodes.Add(name);
-  std::move(nodes).MoveTo(graph);
+  nodes.CopyTo(graph);
   return absl::OkStatus();
 }
 

@@ -95,7 +95,7 @@ absl::Status ReadEdgeList(std::string_view text, const ReadOptions& options,
   GK_RETURN_IF_ERROR(ReadEdges(table, columns, nodes, graph));
   if (!options.header) GK_RETURN_IF_ERROR(CheckFirstRow(table, columns, nodes, graph));
   NoteTwoSpellings(nodes, notes);
-  std::move(nodes).SortInto(graph);
+  nodes.SortInto(graph);
 
   graph.set_directed(declared.directed);
   if (declared.snap_directed && !declared.directed && !options.directed) {

@@ -73,7 +73,7 @@ class NetworkReader {
       }
       PadLabelsAndSplits();
     }
-    std::move(nodes_).MoveTo(graph_);
+    nodes_.CopyTo(graph_);
     return absl::OkStatus();
   }
 

@@ -109,7 +109,7 @@ void NodeIndex::Flush(Graph& graph) {
   waiting_text_.clear();
 }
 
-void NodeIndex::MoveTo(Graph& graph) && {
+void NodeIndex::CopyTo(Graph& graph) const {
   graph.set_node_count(size());
   graph.clear_node_ids();
   uint32_t in_order = 0;
@@ -118,7 +118,7 @@ void NodeIndex::MoveTo(Graph& graph) && {
   for (uint32_t node = 0; node < size(); ++node) graph.add_node_ids(id(node));
 }
 
-void NodeIndex::SortInto(Graph& graph) && {
+void NodeIndex::SortInto(Graph& graph) const {
   std::vector<uint32_t> numbers;
   for (uint32_t node = 0; node < size(); ++node) {
     const std::optional<uint32_t> number = IdAsNumber(id(node), size());
@@ -126,7 +126,7 @@ void NodeIndex::SortInto(Graph& graph) && {
     numbers.push_back(*number);
   }
   if (numbers.size() < size()) {
-    std::move(*this).MoveTo(graph);
+    CopyTo(graph);
     return;
   }
   graph.set_node_count(size());

@@ -30,9 +30,9 @@ class NodeIndex {
   void Flush(Graph& graph);
 
   // Sets the graph's node count, and its ids unless they are 0, 1, 2, ... in order.
-  void MoveTo(Graph& graph) &&;
+  void CopyTo(Graph& graph) const;
   // The same, but where the ids are 0..n-1 in any order, renumbers the edges' ends to match.
-  void SortInto(Graph& graph) &&;
+  void SortInto(Graph& graph) const;
 
  private:
   static constexpr uint32_t kNoNode = UINT32_MAX;

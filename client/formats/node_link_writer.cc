@@ -87,7 +87,7 @@ class NodeLinkEncoder : public Encoder {
 
   void Finish(std::string& out, Notes& /*notes*/) override {
     if (count_ == 0) out += '[';
-    out += count_ == 1 ? std::move(first_) : "]\n";
+    out += count_ == 1 ? first_ : "]\n";
   }
 
  private:

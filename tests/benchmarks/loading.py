@@ -49,7 +49,8 @@ def compare(name: str, ids: pa.Array) -> list[str]:
         ours = time(partial(count_with_graphkiln))
         peers = [time(partial(count_with_pandas, engine=engine)) for engine in ("c", "pyarrow")]
     assert len(counts) == 1, f"the readers disagree on the number of nodes: {counts}"
-    return [name, *(f"{taken:.2f} s" for taken in [*peers, ours]), f"{min(peers) / ours:.1f}x"]
+    gains = ", ".join(f"{peer / ours:.1f}x" for peer in peers)
+    return [name, *(f"{taken:.2f} s" for taken in [*peers, ours]), gains]
 
 
 def run() -> None:
@@ -60,4 +61,4 @@ def run() -> None:
         "Text": compute.binary_join_element_wise("user", large.cast(pa.string()), "-"),
     }
     rows = [compare(name, ids) for name, ids in kinds.items()]
-    print_table(["Ids", "pandas", "pandas with PyArrow", "Graphkiln", "Speed-up"], rows)
+    print_table(["Ids", "pandas", "pandas with PyArrow", "Graphkiln", "Speed-up over each"], rows)
