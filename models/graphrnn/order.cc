@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <span>
 #include <utility>
 
 #include "models/graph/components.h"
@@ -114,22 +116,24 @@ class Search {
   std::vector<int> children_;
 };
 
-// Some nodes, but not all, grown at random from a seed. One part in four also jumps to new seeds.
+// Some nodes, but not all, grown from a seed. Half of all parts grow evenly into a ball, and the
+// others raggedly; half of those also jump to new seeds.
 std::vector<int> DrawPart(const Adjacency& graph, Random& random) {
   const int nodes = graph.node_count();
-  const int size = 1 + static_cast<int>((nodes - 1) * std::pow(random.Uniform(), 2));
-  const double jump = random.Below(4) == 0 ? 2.0 / (size + 2) : 0;
+  const int size = 1 + static_cast<int>((nodes - 1) * std::pow(random.Uniform(), 3));
+  const bool ragged = random.Below(2) == 0;
+  const double jump = ragged && random.Below(2) == 0 ? 2.0 / (size + 2) : 0;
   std::vector<int> part;
-  std::vector<int> border;
+  std::deque<int> border;
   std::vector<bool> taken(nodes);
   while (std::ssize(part) < size) {
     if (border.empty() || random.Uniform() < jump) {
-      border.push_back(random.Below(nodes));
-    } else {
-      std::swap(border.back(), border[random.Below(static_cast<int>(border.size()))]);
+      border.push_front(random.Below(nodes));
+    } else if (ragged) {
+      std::swap(border.front(), border[random.Below(static_cast<int>(border.size()))]);
     }
-    const int node = border.back();
-    border.pop_back();
+    const int node = border.front();
+    border.pop_front();
     if (taken[node]) continue;
     taken[node] = true;
     part.push_back(node);
