@@ -1,7 +1,7 @@
 graphkiln_library(graphrnn
   SOURCES
     brief.cc coded_graph.cc conflicts.cc decode.cc draft.cc extras.cc feature_bins.cc label_names.cc
-    schema.cc start_graph.cc
+    planar_watch.cc schema.cc start_graph.cc
     base_model.cc calibration.cc corpus.cc family.cc finish.cc frontier_network.cc generator.cc known_graphs.cc learner.cc loss.cc
     order.cc outline_prior.cc paper_network.cc probe.cc published.cc recipe.cc sampler.cc scoring.cc
     script_network.cc start_trial.cc teacher.cc trainer.cc

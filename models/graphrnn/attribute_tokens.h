@@ -13,7 +13,7 @@ namespace graphkiln::graphrnn {
 // Like a * b, but hashed where that would have many values.
 GK_HOST_DEVICE constexpr Feature Pair(Feature a, Feature b) {
   const Feature both = a * b;
-  return {both.value % kProfileModulus, std::min(both.size, kProfileModulus)};
+  return {both.value % kProfileModulus, std::min(both.size, int{kProfileModulus})};
 }
 
 GK_HOST_DEVICE constexpr Feature Profile(const NodeTraits& node) {

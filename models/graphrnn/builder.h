@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 
 #include "models/graphrnn/design.h"
 #include "models/graphrnn/growing_graph.h"
@@ -41,7 +42,8 @@ struct Storage {
 class Builder {
  public:
   GK_HOST_DEVICE Builder(const Design& design, const Outline& outline, const Storage& storage)
-      : outline_(outline),
+      : storage_(storage),
+        outline_(outline),
         graph_(storage.graph),
         arcs_left_(storage.graph.max_edges),
         design_(design),
@@ -81,7 +83,7 @@ class Builder {
   // network can tell such a graph, because its component seems to begin after them.
   GK_HOST_DEVICE void OpenGivenNodes() {
     graph_.MakeAllRoots();
-    component_start_ = graph_.node_count();
+    component_start_ = given_ = graph_.node_count();
   }
 
   GK_HOST_DEVICE StepOffer OfferStep() const {
@@ -152,6 +154,36 @@ class Builder {
     --columns_left_;
   }
 
+  // The classes of a node and of an edge, even where the design has none.
+  GK_HOST_DEVICE int label(int node) const {
+    return design_.attributed() ? traits_.node(node).label : 0;
+  }
+  GK_HOST_DEVICE int kind(int edge) const { return design_.attributed() ? traits_.kind(edge) : 0; }
+
+  // Goes back to the step that followed the first `nodes` nodes, which must include the given ones.
+  // It makes their choices again, reading each from the storage just before it is overwritten.
+  GK_HOST_DEVICE void Rewind(int nodes) {
+    const Builder old = *this;
+    *this = Builder(old.design_, old.outline_, old.storage_);
+    for (int node = 0; node < nodes; ++node) {
+      if (node < old.given_) {
+        AddGivenNode(label(node), traits_.bins(node));
+        while (old.graph_.InRow(graph_.edge_count(), node)) {
+          AddGivenEdge(graph_.earlier_end(graph_.edge_count()), kind(graph_.edge_count()));
+        }
+        if (node + 1 == old.given_) OpenGivenNodes();
+        continue;
+      }
+      ApplyStep(old.graph_.InRow(graph_.edge_count(), node) ? kContinue : kNewComponent,
+                label(node));
+      for (int edge = graph_.edge_count(); old.graph_.InRow(edge, node); ++edge) {
+        Link(std::abs(graph_.earlier_end(edge) - cursor_), kind(edge));
+      }
+      if (candidates_ > 0) Skip(candidates_);
+      while (columns_left_ > 0) SetBin(traits_.bins(node)[column()]);
+    }
+  }
+
  private:
   GK_HOST_DEVICE void AddNode(int label) {
     graph_.AddNode();
@@ -185,9 +217,11 @@ class Builder {
     candidates_ = 0;
   }
 
+  Storage storage_;
   Outline outline_;
   GrowingGraph graph_;
   int arcs_left_;
+  int given_ = 0;
   int head_ = 0;
   int head_advance_ = 0;
   int level_start_ = 0;  // The first node that is as deep as the newest.

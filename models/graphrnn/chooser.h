@@ -76,6 +76,12 @@ class Chooser {
         dice_.Choose(offer.bins, [&](int bin) { return offer.Logit(logits, bin); }, AllAllowed()));
   }
 
+  // See Builder::Rewind. The dice roll on.
+  GK_HOST_DEVICE void Rewind(int nodes) {
+    builder_.Rewind(nodes);
+    if (guard_) guard_->Rewind(builder_);
+  }
+
  private:
   // kNone if no kind is allowed.
   GK_HOST_DEVICE int ChooseKind(int node, const float* logits) {

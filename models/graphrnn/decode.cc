@@ -28,11 +28,10 @@ void DecodeEdges(const Builder& builder, const Names& names, auto number, Graph&
     if (!names.empty()) graph.mutable_edge_labels()->add_codes(label);
   };
   for (int edge = 0; edge < built.edge_count(); ++edge) {
-    const int earlier = built.half(2 * edge).to;
-    const int later = built.half(2 * edge + 1).to;
+    const int earlier = built.earlier_end(edge);
+    const int later = built.later_end(edge);
     // As the earlier node sees it.
-    const EdgeKind& kind =
-        design.kinds[design.edge_kinds > 0 ? design.kinds[builder.traits().kind(edge)].mirror : 0];
+    const EdgeKind& kind = design.kinds[design.kinds[builder.kind(edge)].mirror];
     if (kind.out) add(earlier, later, kind.out_label);
     if (kind.in) add(later, earlier, kind.in_label);
   }

@@ -14,6 +14,7 @@ namespace graphkiln::graphrnn {
 class Softmax {
  public:
   GK_HOST_DEVICE Softmax(int count, auto logit, auto allowed) : count_(count) {
+    constexpr float kHuge = 1e30F;
     constexpr float kMasked = -INFINITY;
     // The floor keeps every allowed choice possible, and so every likelihood finite.
     constexpr float kFloor = -80;
@@ -43,8 +44,6 @@ class Softmax {
   }
 
  private:
-  static constexpr float kHuge = 1e30F;
-
   int count_;
   double total_ = 0;
   std::array<float, std::max({kMaxLabels, kMaxEdgeKinds, kMaxBins})> shares_;

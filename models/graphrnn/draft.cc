@@ -24,8 +24,7 @@ SampleDraft::SampleDraft(const v1::GraphRnnManifest& model, const Design& design
       workspace_(design, brief_.max_nodes, brief_.max_edges),
       accounts_(brief_.rules ? brief_.max_nodes : 0),
       request_random_(seed),
-      sample_{.chooser = Chooser(Builder(design, {}, workspace_.storage()), Dice(Random())),
-              .planar = brief_.planar} {}
+      sample_{.chooser = Chooser(Builder(design, {}, workspace_.storage()), Dice(Random()))} {}
 
 void SampleDraft::Start(uint64_t index) {
   graph_random_ = request_random_.Fork(index);
@@ -62,6 +61,7 @@ void SampleDraft::Draw(double outline_quantile) {
   }
   sample_.chooser = Chooser(builder, Dice(draw_random_, brief_.sharpness));
   if (brief_.rules) sample_.chooser.Enforce(*brief_.rules, accounts_.data());
+  if (brief_.planar) sample_.planar.emplace();
   sample_.state.clear();
 }
 

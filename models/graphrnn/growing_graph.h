@@ -73,6 +73,12 @@ class GrowingGraph {
   GK_HOST_DEVICE int nodes_left() const { return storage_.max_nodes - node_count_; }
   GK_HOST_DEVICE const Node& node(int index) const { return storage_.nodes[index]; }
   GK_HOST_DEVICE const HalfEdge& half(int index) const { return storage_.halves[index]; }
+  GK_HOST_DEVICE int earlier_end(int edge) const { return half(2 * edge).to; }
+  GK_HOST_DEVICE int later_end(int edge) const { return half(2 * edge + 1).to; }
+  // Whether there is such an edge, and it was added with this node.
+  GK_HOST_DEVICE bool InRow(int edge, int node) const {
+    return edge < edge_count_ && later_end(edge) == node;
+  }
 
   // How many nodes between the row's latest node and the newest node are related to the row.
   GK_HOST_DEVICE int related_ahead() const { return related_ahead_; }

@@ -18,11 +18,14 @@ class Guard {
   // The builder may hold given nodes: at most kMaxPieces components, if it must be connected.
   GK_HOST_DEVICE Guard(const Rules& rules, Account* accounts, const Builder& builder)
       : rules_(&rules), ledger_(&rules, accounts) {
-    ledger_.AddGiven(builder);
+    ledger_.CatchUp(builder);
     for (int label = 0; label == 0 || label < builder.design().node_labels; ++label) {
       most_ports_ = std::max(most_ports_, PortsOf(label));
     }
   }
+
+  // After the builder has been rewound.
+  GK_HOST_DEVICE void Rewind(const Builder& builder) { ledger_.CatchUp(builder); }
 
   GK_HOST_DEVICE const Ledger& ledger() const { return ledger_; }
 
@@ -99,7 +102,7 @@ class Guard {
 
   GK_HOST_DEVICE void Link(const Builder& builder, int node, int kind) {
     Link(builder, node, kind, outlook_);
-    ledger_.AddLink(builder, builder.graph().newest(), node, kind);
+    ledger_.AddLink(builder.design(), builder.graph().newest(), node, kind, builder.head());
   }
 
  private:

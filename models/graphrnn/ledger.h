@@ -26,18 +26,16 @@ class Ledger {
 
   GK_HOST_DEVICE const Account& operator[](int node) const { return accounts_[node]; }
 
-  // Catches up with the given nodes, which must be in breadth-first order. Their components become
-  // the pieces 0, 1, 2 and so on.
-  GK_HOST_DEVICE void AddGiven(const Builder& builder) {
+  // Catches up with what a builder holds. Its given nodes must be in breadth-first order, and their
+  // components become the pieces 0, 1, 2 and so on.
+  GK_HOST_DEVICE void CatchUp(const Builder& builder) {
     const GrowingGraph& graph = builder.graph();
-    const bool attributed = builder.design().attributed();
+    next_piece_ = 0;
     for (int node = 0, edge = 0; node < graph.node_count(); ++node) {
-      AddNode(node, attributed ? builder.traits().node(node).label : 0, /*starts_piece=*/false);
-      for (; edge < graph.edge_count() && graph.half(2 * edge + 1).to == node; ++edge) {
-        AddLink(builder, node, graph.half(2 * edge).to,
-                attributed ? builder.traits().kind(edge) : 0);
+      AddNode(node, builder.label(node), /*starts_piece=*/!graph.InRow(edge, node));
+      for (; graph.InRow(edge, node); ++edge) {
+        AddLink(builder.design(), node, graph.earlier_end(edge), builder.kind(edge), /*head=*/0);
       }
-      if (accounts_[node].piece == kNone) accounts_[node].piece = next_piece_++;
     }
   }
 
@@ -50,17 +48,17 @@ class Ledger {
                        .next_to_visit = kNone};
   }
 
-  GK_HOST_DEVICE void AddLink(const Builder& builder, int fresh, int earlier, int kind) {
+  GK_HOST_DEVICE void AddLink(const Design& design, int fresh, int earlier, int kind, int head) {
     for (const int node : {fresh, earlier}) {
       Account& account = accounts_[node];
-      account.allowance = rules_->AfterLink(account.allowance, builder.design(), kind);
+      account.allowance = rules_->AfterLink(account.allowance, design, kind);
       account.ports = rules_->Ports(account.allowance);
     }
     const int joined = accounts_[earlier].piece;
     int& own = accounts_[fresh].piece;
     if (own == kNone) own = joined;
     if (own == joined) return;
-    for (int node = builder.head(); node < fresh; ++node) {
+    for (int node = head; node < fresh; ++node) {
       if (accounts_[node].piece == joined) accounts_[node].piece = own;
     }
   }
@@ -86,8 +84,7 @@ class Ledger {
       waiting = accounts_[node].next_to_visit;
       for (int h = graph.node(node).first_half; h != kNone; h = graph.half(h).next) {
         const bool from_later_node = h % 2 == 0;
-        const bool leaves =
-            builder.design().kinds[builder.traits().kind(h / 2)].out == from_later_node;
+        const bool leaves = builder.design().kinds[builder.kind(h / 2)].out == from_later_node;
         Account& found = accounts_[graph.half(h).to];
         if (leaves != outward || found.paths[outward] == newest) continue;
         found.paths[outward] = newest;

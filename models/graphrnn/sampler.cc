@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "models/evaluation/planarity.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/tokens.h"
 
@@ -17,14 +16,6 @@ constexpr int kLongestLookahead = 64;
 
 constexpr int kLinksPerAdvance = 1024;
 
-// Whether the graph would still be planar if its newest node were linked to `node`.
-bool StaysPlanar(const GrowingGraph& graph, int node) {
-  std::vector<uint32_t> ends(2 * graph.edge_count() + 2, graph.newest());
-  for (int h = 0; h < 2 * graph.edge_count(); ++h) ends[h] = graph.half(h).to;
-  ends.back() = node;
-  return IsPlanar(Adjacency(graph.node_count(), ends));
-}
-
 // The inputs of one call to the network. Each thread keeps one, so that sampling doesn't allocate.
 class Batch {
  public:
@@ -36,6 +27,7 @@ class Batch {
       Sample& sample = *members_[i];
       sample.state.resize(state.width);
       std::ranges::copy(sample.state, state.data[i]);
+      if (sample.planar) sample.planar->Remember(sample.builder(), sample.state);
       bounds_.push_back(bounds_.back() +
                         WriteStepTokens(sample.builder(), tokens + bounds_.back()));
     }
@@ -69,15 +61,7 @@ class Batch {
     for (int i = 0; i < size(); ++i) {
       Sample& sample = *members_[i];
       if (recur) std::copy_n(rows.data[i], rows.width, sample.row.begin());
-      const auto crosses = [&](int node) {
-        if (!sample.planar || !sample.chooser.Joined(node)) return false;
-        work += sample.builder().graph().node_count();
-        return !StaysPlanar(sample.builder().graph(), node);
-      };
-      const bool stopped = sample.chooser.ChooseLinks(logits.data[runs.start(i)], runs.size(i),
-                                                      logits.data.stride, crosses);
-      sample.lookahead = stopped ? kFirstLookahead
-                                 : std::min(sample.lookahead * kLookaheadGrowth, kLongestLookahead);
+      work += ChooseAmong(sample, logits.Rows(runs.start(i), runs.size(i)));
     }
     return work;
   }
@@ -96,6 +80,23 @@ class Batch {
   }
 
  private:
+  // Returns the work of any tests for planarity.
+  static int ChooseAmong(Sample& sample, const Value& logits) {
+    int work = 0;
+    bool refused = false;
+    const auto refuse = [&](int node) {
+      if (!sample.planar || !sample.chooser.Joined(node)) return false;
+      work += sample.builder().graph().node_count();
+      return refused = WouldCross(sample.builder().graph(), node);
+    };
+    const bool stopped =
+        sample.chooser.ChooseLinks(logits.data[0], logits.rows, logits.data.stride, refuse);
+    sample.lookahead = stopped ? kFirstLookahead
+                               : std::min(sample.lookahead * kLookaheadGrowth, kLongestLookahead);
+    if (refused && sample.planar) sample.planar->Reconsider(sample.chooser, sample.state);
+    return work;
+  }
+
   // Starts a new batch, and says whether anything is in it.
   bool Select(std::span<Sample* const> samples, Phase phase) {
     tape_.Unwind();

@@ -48,9 +48,45 @@ def test_the_bundled_model_makes_exact_grids(running, tmp_path):
     assert sum(map(is_grid, nx.read_sparse6(tmp_path / "grids.s6"))) >= 196
 
 
-def test_planar(running):
+def test_the_bundled_model_grows_a_lattice(running, tmp_path):
+    square, out = tmp_path / "square.txt", tmp_path / "grown.s6"
+    square.write_text("0 1\n1 2\n2 3\n3 0\n")
+    running.run("generate", "grid", "--count", 50, "--seed", 1, "--start", square, "--out", out)
+    graphs = nx.read_sparse6(out)
+    for graph in graphs:
+        assert nx.utils.edges_equal(graph.subgraph(range(4)).edges, nx.cycle_graph(4).edges)
+    degrees = np.array([degree for graph in graphs for _, degree in graph.degree])
+    assert np.mean(degrees == 4) > 0.5
+    assert np.mean(degrees > 4) < 0.03
+
+
+def test_mutag_keeps_its_labels(running, tmp_path):
+    try:
+        folder = public_data("MUTAG")
+    except NoDataError as reason:
+        pytest.skip(str(reason))
+    running.run("train", "graphrnn", "mutag", "--graphs", folder, "--steps", 400, "--seed", 1)
+    samples = tmp_path / "samples.jsonl"
+    samples.write_text(running.run("generate", "mutag", "--count", 500, "--seed", 1))
+    result = running.json("evaluate", "--reference", folder, "--generated", samples)
+    for item in ["node", "edge"]:
+        assert result[f"{item}_labels"]["total_variation"] < 0.03
+
+
+def test_planar(running, tmp_path):
     train(running, "planar", 3000)
     assert_mmd_within(running, "planar", [0.01, 0.03, 0.01])
+
+    def judge(*flags):
+        out = tmp_path / "samples.g6"
+        running.run("generate", "planar", "--count", 1024, "--seed", 1, "--out", out, *flags)
+        sets = ["--reference", graph_set("planar-train"), "--generated", out]
+        return running.json("evaluate", *sets, "--skip-spectra", "--skip-baselines")
+
+    free, constrained = judge(), judge("--planar", "--connected")
+    assert constrained["planar_unique_novel"] >= 0.99
+    for statistic in ["degree", "orbit"]:
+        assert constrained["mmd"][statistic] < free["mmd"][statistic] + 0.001
 
 
 def test_protein_samples_and_scores(running, tmp_path):

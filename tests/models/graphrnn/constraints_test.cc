@@ -7,6 +7,9 @@
 #include "models/graph/components.h"
 #include "models/graph/isomorphism.h"
 #include "models/graph/summary.h"
+#include "models/graphrnn/recipe.h"
+#include "models/graphrnn/teacher.h"
+#include "models/graphrnn/tokens.h"
 #include "tests/models/graphrnn/support.h"
 #include "tests/support/files.h"
 #include "tests/support/graphs.h"
@@ -268,6 +271,28 @@ TEST(ConstraintsTest, AStartKeepsItsIdsAndAllItsNodesCanGrow) {
     neighborhoods.insert(given);
   }
   EXPECT_EQ(neighborhoods.size(), 1 << 4);
+}
+
+TEST(ConstraintsTest, ARewoundBuilderIsAsItWas) {
+  const v1::GraphRnnManifest model = RichModel(true);
+  const Design design = DesignOf(model);
+  const auto samples = SampleGraphs(*UntrainedGenerator(model), 20, 1, Options("size: 20"));
+  Random random(3);
+  for (const Graph& graph : samples.value()) {
+    const CodedGraph coded = *CodedGraph::Encode(graph, model.attributes());
+    const Order order = DrawCompletionOrder(coded, {}, random);
+    Teacher teacher(coded, order, design, {});
+    Transcript transcript;
+    teacher.TeachAll(transcript);
+    Builder builder = teacher.builder();
+    std::vector<Token> tokens(StepShape(design).count);
+    for (int step = std::ssize(transcript.steps) - 1; step >= 0; --step) {
+      builder.Rewind(order.given + step);
+      WriteStepTokens(builder, tokens.data());
+      ASSERT_TRUE(std::ranges::equal(
+          tokens, std::span(transcript.step_tokens).subspan(step * tokens.size(), tokens.size())));
+    }
+  }
 }
 
 TEST(ConstraintsTest, AColderSampleIsLessVaried) {
