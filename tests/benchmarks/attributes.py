@@ -120,7 +120,10 @@ def geometric(running: Server, client: Client) -> Figures:
         points = [np.asarray(graph.features) for graph in graphs]
         steps = np.vstack([p[g.edges[:, 0]] - p[g.edges[:, 1]] for p, g in zip(points, graphs)])
         length, spread = np.hypot(*steps.T).mean(), np.vstack(points).std()
-        yield f"Mean edge length and a coordinate's deviation, in {name}", f"{length:.3f}, {spread:.3f}"
+        yield (
+            f"Mean edge length and a coordinate's deviation, in {name}",
+            f"{length:.3f}, {spread:.3f}",
+        )
 
 
 def planar(running: Server, client: Client) -> Figures:

@@ -19,9 +19,9 @@ class Timing:
     mean_nodes: float
 
 
-def time_calls(running: Server, model: str, count: int, calls: int) -> Timing:
+def time_calls(running: Server, model: str, count: int, calls: int, options: str = "") -> Timing:
     client = BUILD / "tests" / "bin" / "sampling_client"
-    arguments = [str(client), running.address, model, str(count), str(calls)]
+    arguments = [str(client), running.address, model, str(count), str(calls), options]
     return Timing(**json.loads(subprocess.check_output(arguments)))
 
 

@@ -1,5 +1,6 @@
-// Times GenerateGraphs from the C++ client: sampling_client ADDRESS MODEL COUNT CALLS
-// It makes CALLS calls for COUNT graphs each, and prints what it measured as JSON.
+// Times GenerateGraphs from the C++ client: sampling_client ADDRESS MODEL COUNT CALLS [OPTIONS]
+// It makes CALLS calls for COUNT graphs each, and prints what it measured as JSON. OPTIONS are
+// SamplingOptions, in Protobuf's text format.
 #include <algorithm>
 #include <chrono>
 #include <iostream>
@@ -8,17 +9,20 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "client/cpp/client.h"
+#include "google/protobuf/text_format.h"
 
 int main(int argc, char** argv) {
   uint64_t count = 0;
   uint64_t calls = 0;
-  if (argc != 5 || !absl::SimpleAtoi(argv[3], &count) || !absl::SimpleAtoi(argv[4], &calls) ||
-      calls == 0) {
-    std::cerr << "usage: sampling_client ADDRESS MODEL COUNT CALLS\n";
+  graphkiln::v1::GenerateGraphsRequest request;
+  if (argc < 5 || argc > 6 || !absl::SimpleAtoi(argv[3], &count) ||
+      !absl::SimpleAtoi(argv[4], &calls) || calls == 0 ||
+      !google::protobuf::TextFormat::ParseFromString(argc == 6 ? argv[5] : "",
+                                                     request.mutable_options())) {
+    std::cerr << "usage: sampling_client ADDRESS MODEL COUNT CALLS [OPTIONS]\n";
     return 2;
   }
   const graphkiln::Client client(argv[1]);
-  graphkiln::v1::GenerateGraphsRequest request;
   request.set_model(argv[2]);
 
   double nodes = 0;
