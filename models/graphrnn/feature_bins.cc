@@ -136,8 +136,9 @@ std::vector<uint8_t> FindBins(std::span<const float> values, const Columns& colu
 v1::Features DrawFeatures(std::span<const uint8_t> bins, const Columns& columns, Random& random) {
   v1::Features features;
   features.set_width(columns.size());
+  const bool named = std::ranges::any_of(columns, [](const auto& c) { return !c.name().empty(); });
   for (int index = 0; index < columns.size(); ++index) {
-    if (!columns[0].name().empty()) features.add_column_names(columns[index].name());
+    if (named) features.add_column_names(columns[index].name());
     if (columns[index].categories().empty()) continue;
     v1::Categories& categories = *features.add_categories();
     categories.set_column(index);

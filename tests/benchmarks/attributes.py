@@ -118,7 +118,9 @@ def geometric(running: Server, client: Client) -> Figures:
     samples = client.generate("geometric", 500, seed=SEED, into=lambda graph: graph)
     for name, graphs in [("real graphs", real), ("samples", samples)]:
         points = [np.asarray(graph.features) for graph in graphs]
-        steps = np.vstack([p[g.edges[:, 0]] - p[g.edges[:, 1]] for p, g in zip(points, graphs)])
+        steps = np.vstack(
+            [p[g.edges[:, 0]] - p[g.edges[:, 1]] for p, g in zip(points, graphs, strict=True)]
+        )
         length, spread = np.hypot(*steps.T).mean(), np.vstack(points).std()
         yield (
             f"Mean edge length and a coordinate's deviation, in {name}",
@@ -134,11 +136,12 @@ def planar(running: Server, client: Client) -> Figures:
         running.run("generate", "planar", "--count", 1024, "--seed", SEED, "--out", samples, *flags)
         sets = ["--reference", test, "--generated", samples, "--training", training]
         result = running.json("evaluate", *sets, "--skip-spectra", "--skip-baselines")
+        mmd = result["mmd"]
         sound = mean(nx.is_planar(g) and nx.is_connected(g) for g in nx.read_graph6(samples))
         yield (
             f"With `{' '.join(flags)}`" if flags else "1,024 samples",
             f"{sound:.1%} planar and connected, {result['planar_unique_novel']:.1%} also unique "
-            f"and novel; MMD {result['mmd']['degree']:.4f} degree, {result['mmd']['orbit']:.4f} orbit",
+            f"and novel; MMD {mmd['degree']:.4f} degree, {mmd['orbit']:.4f} orbit",
         )
 
 

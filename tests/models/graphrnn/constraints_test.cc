@@ -1,6 +1,5 @@
 // Constraints must hold whatever the network says, so these tests use untrained ones.
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "models/evaluation/planarity.h"
@@ -311,18 +310,21 @@ TEST(ConstraintsTest, AColderSampleIsLessVaried) {
   EXPECT_EQ(variety("temperature: 1"), variety(""));
 }
 
-TEST(ConstraintsTest, ASizeChoosesTheOutline) {
+TEST(ConstraintsTest, ATrainedModelKeepsItsCharacterAtAnySize) {
   const auto grids = LoadGenerator(FileContents("models/pretrained/grid.pt"));
   // The second and third are beyond the sizes that it was trained on.
   for (const int size : {120, 64, 600}) {
     ASSERT_OK_AND_ASSIGN(const auto samples,
                          SampleGraphs(*grids, 20, 1, Options(absl::StrCat("size: ", size))));
-    double edges = 0;
+    int in_lattice = 0;
     for (const Graph& sample : samples) {
-      EXPECT_TRUE(sample.node_count() == size && !sample.cut_short());
-      edges += EdgeCount(sample);
+      ASSERT_TRUE(sample.node_count() == size && !sample.cut_short());
+      const Adjacency graph(sample);
+      EXPECT_EQ(ConnectedComponents(graph).size(), 1);
+      EXPECT_GT(graph.edge_count(), 1.5 * size);
+      for (int v = 0; v < size; ++v) in_lattice += graph.degree(v) >= 2 && graph.degree(v) <= 4;
     }
-    EXPECT_NEAR(edges / samples.size(), 2 * size - 2 * std::sqrt(size), 0.06 * size) << size;
+    EXPECT_GT(in_lattice, 0.97 * size * samples.size()) << size;
   }
 }
 
