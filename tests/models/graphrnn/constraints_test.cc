@@ -127,10 +127,11 @@ v1::SamplingOptions DrawOptions(const v1::GraphRnnManifest& model, const Generat
   return options;
 }
 
-v1::GraphRnnManifest Windowed(v1::Head head, int window) {
+v1::GraphRnnManifest Windowed(v1::Head head, int window, bool whole = false) {
   v1::GraphRnnManifest model;
   model.mutable_options()->set_head(head);
   model.mutable_options()->set_window(window);
+  model.mutable_options()->set_whole_window(whole);
   return model;
 }
 
@@ -138,7 +139,7 @@ TEST(ConstraintsTest, EveryCombinationHoldsOrIsRefusedAtOnce) {
   Random random(1);
   for (const v1::GraphRnnManifest& model :
        {v1::GraphRnnManifest(), RichModel(false), RichModel(true), Windowed(v1::HEAD_RNN, 6),
-        Windowed(v1::HEAD_MLP, 1)}) {
+        Windowed(v1::HEAD_MLP, 1), Windowed(v1::HEAD_MLP, 4, /*whole=*/true)}) {
     const std::array generators = {UntrainedGenerator(model, 3), UntrainedGenerator(model, -5)};
     constexpr int kTrials = 1000;
     int met = 0;
