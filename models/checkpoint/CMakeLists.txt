@@ -1,6 +1,7 @@
 find_package(Torch REQUIRED)
+find_package(ZLIB REQUIRED)
 
 graphkiln_library(checkpoint
-  SOURCES checkpoint.cc script_module.cc
+  SOURCES checkpoint.cc script_module.cc zip_directory.cc
   DEPS graphkiln::messages
-  PRIVATE_DEPS torch)
+  PRIVATE_DEPS torch ZLIB::ZLIB)

@@ -15,6 +15,8 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "models/checkpoint/zip_directory.h"
+#include "models/graph/status_macros.h"
 
 namespace graphkiln {
 namespace {
@@ -69,6 +71,25 @@ class ArchiveBytes final : public caffe2::serialize::ReadAdapterInterface {
  private:
   std::string_view bytes_;
 };
+
+// Without this, a flipped bit in a weight would load and be served. Throws if it finds one.
+void VerifyChecksums(std::string_view archive, const std::vector<ZipEntry>& entries) {
+  caffe2::serialize::PyTorchStreamReader reader(std::make_shared<ArchiveBytes>(archive));
+  for (const ZipEntry& entry : entries) {
+    if (entry.name.ends_with('/')) continue;
+    // The reader leaves out the one folder that holds everything.
+    const std::string record(entry.name.substr(entry.name.find('/') + 1));
+    bool sound = false;
+    if (entry.compressed) {
+      const auto [data, size] = reader.getRecord(record);
+      sound = entry.Matches({static_cast<const char*>(data.get()), size});
+    } else {
+      sound = entry.Matches(
+          archive.substr(reader.getRecordOffset(record), reader.getRecordSize(record)));
+    }
+    TORCH_CHECK(sound, record, " is damaged: it fails its checksum");
+  }
+}
 
 class TorchModule final : public ScriptModule {
  public:
@@ -163,8 +184,10 @@ absl::StatusOr<std::string> ReadExtraFile(std::string_view archive, std::string_
 }
 
 absl::StatusOr<std::unique_ptr<ScriptModule>> ScriptModule::Load(std::string_view archive) {
+  GK_ASSIGN_OR_RETURN(const std::vector<ZipEntry> entries, ReadZipDirectory(archive));
   return Guarded(absl::StatusCode::kDataLoss, "can't load the TorchScript archive", [&] {
     UseOneThread();
+    VerifyChecksums(archive, entries);
     torch::jit::Module module = torch::jit::load(std::make_shared<ArchiveBytes>(archive), at::kCPU);
     module.eval();
     return std::unique_ptr<ScriptModule>(std::make_unique<TorchModule>(std::move(module)));
