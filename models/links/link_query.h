@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "graphkiln/v1/links.pb.h"
+#include "models/graph/memory_budget.h"
 #include "models/indexed/indexed_graph.h"
 #include "models/kernels/table.h"
 #include "models/table_embedder.h"
@@ -41,6 +42,7 @@ struct LinkQuery {
   // For an embedder with no table of its own: a row of `vectors` for each of NodesToEmbed.
   std::vector<uint32_t> embedded;
   kernels::Table vectors;
+  std::shared_ptr<MemoryLease> memory;  // For `vectors`.
 
   // Null if it has none.
   const TableEmbedder* table() const { return dynamic_cast<const TableEmbedder*>(embedder.get()); }

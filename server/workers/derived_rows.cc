@@ -8,6 +8,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
+#include "models/graph/memory_budget.h"
+#include "models/graph/status_macros.h"
 
 namespace graphkiln {
 namespace {
@@ -107,6 +109,11 @@ class Pairer final : public Relay, public Task {
         block_ends_(2 * std::max<size_t>(1, kBlockValues / width_)),
         ends_(std::move(ends)) {}
 
+  absl::Status Lease(size_t nodes) {
+    return memory_.Resize(nodes * dimensions_ * sizeof(float) + ends_.size() * sizeof(uint32_t),
+                          "pairing that many nodes");
+  }
+
   void Send(std::vector<v1::Features> blocks, absl::AnyInvocable<void()> sent) override {
     for (v1::Features& block : blocks) {
       const auto& values = blocks_.emplace_back(std::move(block)).values();
@@ -153,6 +160,7 @@ class Pairer final : public Relay, public Task {
   const size_t width_;
   const size_t block_ends_;
   const std::vector<uint32_t> ends_;
+  MemoryLease memory_;
   std::deque<v1::Features> blocks_;
   std::vector<const float*> rows_;
   std::shared_ptr<OrderedStream<v1::Features>> stream_;
@@ -191,9 +199,10 @@ absl::Status StartPairing(Pool& pool, std::shared_ptr<const Embedder> embedder, 
         "fewer `pairs` at a time",
         max_nodes, dimensions));
   }
-  StartInference(pool, std::move(embedder), std::move(query),
-                 std::make_shared<Pairer>(pool, edge_operator, dimensions, std::move(rows),
-                                          std::move(outlet)));
+  const auto pairer =
+      std::make_shared<Pairer>(pool, edge_operator, dimensions, std::move(rows), std::move(outlet));
+  GK_RETURN_IF_ERROR(pairer->Lease(nodes.size()));
+  StartInference(pool, std::move(embedder), std::move(query), pairer);
   return absl::OkStatus();
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "models/graph/status_macros.h"
 #include "server/workers/inference_tasks.h"
 
 namespace graphkiln {
@@ -107,6 +108,9 @@ absl::Status StartLinks(Pool& pool, LinkQuery query, std::vector<uint32_t> fan_o
         "fewer `ids` or `candidates`",
         nodes, embedder->dimensions(), kMaxLinkVectorValues));
   }
+  query.memory = std::make_shared<MemoryLease>();
+  GK_RETURN_IF_ERROR(query.memory->Resize(nodes * embedder->dimensions() * sizeof(float),
+                                          "comparing that many nodes"));
   query.vectors = kernels::Table(nodes, embedder->dimensions());
   NodeQuery needed{.graph = query.graph, .fan_out = std::move(fan_out), .seed = query.seed};
   if (nodes < query.graph->node_count()) needed.nodes = query.embedded;
