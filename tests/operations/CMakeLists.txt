@@ -1,1 +1,7 @@
 graphkiln_python_test(access_test.py)
+graphkiln_python_test(crash_test.py)
+graphkiln_python_test(format_test.py)
+graphkiln_python_test(full_disk_test.py)
+graphkiln_python_test(job_endings_test.py)
+graphkiln_python_test(limits_test.py)
+graphkiln_python_test(versions_test.py)

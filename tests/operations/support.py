@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import zipfile
 from pathlib import Path
 
 import networkx as nx
@@ -43,6 +44,16 @@ def log_lines(running, **fields):
     return [line for line in lines if fields.items() <= line.items()]
 
 
+def checkpoint(running, name, version=1):
+    return running.store / "models" / name / str(version) / "model.pt"
+
+
+def rewrite_archive(source, target, change):
+    with zipfile.ZipFile(source) as old, zipfile.ZipFile(target, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(name, old.read(name)))
+
+
 def children(pid):
     lists = Path(f"/proc/{pid}/task").glob("*/children")
     return [int(child) for path in lists for child in path.read_text().split()]
@@ -50,6 +61,11 @@ def children(pid):
 
 def wheels():
     return [nx.wheel_graph(size) for size in range(5, 15)]
+
+
+def cycles():
+    """All their breadth-first orders are alike, so their scores depend on the model alone."""
+    return [nx.cycle_graph(size) for size in (4, 6, 9)]
 
 
 def caves(count=4, size=10):
@@ -67,5 +83,5 @@ def data_for(family):
 def answer(kiln, family, model):
     """Numbers that stand for what a model has learned."""
     if family == "graphrnn":
-        return kiln.score(model, wheels()[:3], seed=1)["log_likelihood"].to_numpy()
+        return kiln.score(model, cycles(), seed=1)["log_likelihood"].to_numpy()
     return kiln.embed(model, caves() if family in ("graphsage", "gcn") else None).values
