@@ -69,6 +69,18 @@ absl::flat_hash_map<uint64_t, int> CountCopies(std::span<const Specimen> samples
   return copies;
 }
 
+// Or else a class that is poor at the objective would die out, and couldn't be asked for.
+void KeepClassShares(std::span<const Specimen> base, std::span<const Specimen> samples,
+                     std::span<double> weights) {
+  absl::flat_hash_map<std::string_view, double> due;
+  absl::flat_hash_map<std::string_view, double> held;
+  for (const Specimen& sample : base) ++due[sample.label];
+  for (size_t i = 0; i < samples.size(); ++i) held[samples[i].label] += weights[i];
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (weights[i] > 0) weights[i] *= std::max(1.0, due[samples[i].label]) / held[samples[i].label];
+  }
+}
+
 }  // namespace
 
 Specimen Specimen::Of(const Graph& graph, std::span<const Goal> goals) {
@@ -77,7 +89,7 @@ Specimen Specimen::Of(const Graph& graph, std::span<const Goal> goals) {
   size_t largest = 0;
   for (const auto& part : ConnectedComponents(structure)) largest = std::max(largest, part.size());
   Specimen specimen = {.traits = {nodes, 2 * EdgeCount(graph) / nodes, largest / nodes},
-                       .hash = InvariantHash(ColoredGraph(graph)),
+                       .label = graph.label(), .hash = InvariantHash(ColoredGraph(graph)),
                        .whole = !graph.cut_short()};
   for (const Goal& goal : goals) {
     specimen.whole &=
@@ -187,6 +199,7 @@ std::vector<double> Jury::Weigh(std::span<const Specimen> samples) const {
       weights[i] *= std::pow(then[bin(samples[i])] / now[bin(samples[i])], kPullToBase);
     }
   }
+  KeepClassShares(base_, samples, weights);
   return weights;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -21,6 +22,7 @@ struct Specimen {
 
   std::vector<double> values;  // Of each goal's objective.
   std::array<double, kTraits> traits{};
+  std::string label;  // Its class.
   uint64_t hash = 0;
   bool whole = false;  // It wasn't cut short, and has every value.
 };

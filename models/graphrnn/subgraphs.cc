@@ -62,7 +62,8 @@ class Cutter {
   }
 
   absl::Status Keep(const Atlas::Part& part) {
-    const Graph& graph = parts_.graphs.emplace_back(atlas_.Cut(part, !options_.ignore_labels()));
+    Graph& graph = parts_.graphs.emplace_back(atlas_.Cut(part, !options_.ignore_labels()));
+    if (options_.ignore_features()) graph.clear_node_features();
     entries_ += graph.node_count() + EdgeCount(graph) + graph.node_features().values_size();
     return CheckSubgraphEntries(entries_);
   }

@@ -157,8 +157,8 @@ class TuningCalls(GenerationCalls, TrainingCalls, StoreCalls):
         latest = judge(models[0])
         if len({score for _, score in latest.scored}) < 2:
             raise FailedPreconditionError(
-                f"{len(latest.scored)} of {count} samples of {models[0]} are valid, and none scores "
-                "better than another; tuning can only favour what the model sometimes makes"
+                f"{len(latest.scored)} of {count} samples of {models[0]} are valid, and none "
+                "scores better than another; tuning can only favour what the model sometimes makes"
             )
         history = [latest.summary]
         least_unique = diversity * latest.summary["unique"]
