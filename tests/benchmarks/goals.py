@@ -1,11 +1,13 @@
 """Tunes `community` toward each built-in objective, and a QM9 model toward QED from Python.
 
-Judges 1,000 fresh samples of each model with NetworkX or RDKit. GOALS picks among the rows.
+Judges 1,000 fresh samples of each model with NetworkX or RDKit. It also times the drawing of
+subgraphs from one large network. GOALS picks among the rows.
 """
 
 import os
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -15,10 +17,11 @@ from rdkit.Chem import QED
 
 import graphkiln
 from graphkiln import chem
-from tests.support.harness import print_table, public_data, server
+from tests.support.harness import Server, print_table, public_data, server
 
 SAMPLES = 1000
 QM9_STEPS = 8000
+REPEATABLY: dict[str, Any] = {"seed": 1, "threads": 1}
 
 
 def triangles(graph: nx.Graph) -> float:
@@ -48,8 +51,14 @@ MEASURES: dict[str, Callable[[nx.Graph], float]] = {
     "algebraic_connectivity": lambda graph: np.linalg.eigvalsh(laplacian(graph))[1],
     "triangles": triangles,
 }
-GOALS = os.environ.get("GOALS", " ".join([*MEASURES, "qed"])).split()
-HEADER = ["Objective", "Seconds", "Base mean", "Base 95th", "Tuned mean", "Unique"]
+GOALS = os.environ.get("GOALS", " ".join([*MEASURES, "qed", "network"])).split()
+HEADER = ["Objective", "CPU seconds", "Base mean", "Base 95th", "Tuned mean", "Unique"]
+
+
+def cpu_seconds(running: Server) -> float:
+    """Of this process, the server and its finished jobs."""
+    ticks = Path(f"/proc/{running.pid}/stat").read_text().split()[13:17]
+    return time.process_time() + sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
 def figures(seconds: float, before: list[float], after: list[float], unique: float) -> list[str]:
@@ -65,13 +74,13 @@ def likeness(graphs: list[nx.Graph]) -> list[str]:
     ]
 
 
-def tune_community(kiln: graphkiln.Client) -> None:
+def tune_community(running: Server, kiln: graphkiln.Client) -> None:
     base = kiln.generate("community", SAMPLES, seed=1)
     rows = [["none", *[""] * 5, *likeness(base)]]
     for name in (goal for goal in GOALS if goal in MEASURES):
-        start = time.perf_counter()
-        model = kiln.train("graphrnn", name, from_="community", maximize=name, seed=1)
-        seconds = time.perf_counter() - start
+        start = cpu_seconds(running)
+        model = kiln.train("graphrnn", name, from_="community", maximize=name, **REPEATABLY)
+        seconds = cpu_seconds(running) - start
         tuned = kiln.generate(model, SAMPLES, seed=2)
         unique = kiln.evaluate(base[:1], model=model, count=SAMPLES, seed=2).generated.unique
         before, after = (list(map(MEASURES[name], graphs)) for graphs in (base, tuned))
@@ -79,13 +88,15 @@ def tune_community(kiln: graphkiln.Client) -> None:
     print_table([*HEADER, "Nodes", "Connected", "Modularity"], rows)
 
 
-def tune_qm9(kiln: graphkiln.Client) -> None:
+def tune_qm9(running: Server, kiln: graphkiln.Client) -> None:
     smiles = public_data("qm9/qm9_smiles_train.txt").read_text().split()
-    base = kiln.train("graphrnn", "qm9", map(chem.from_smiles, smiles), steps=QM9_STEPS, seed=1)
+    base = kiln.train(
+        "graphrnn", "qm9", map(chem.from_smiles, smiles), steps=QM9_STEPS, **REPEATABLY
+    )
     valid = {"connected": True, **chem.valence_options(kiln.model(base))}
-    start = time.perf_counter()
-    tuning = kiln.tune("qed", base, QED.qed, into=chem.to_mol, sampling=valid, seed=1)
-    seconds = time.perf_counter() - start
+    start = cpu_seconds(running)
+    tuning = kiln.tune("qed", base, QED.qed, into=chem.to_mol, sampling=valid, **REPEATABLY)
+    seconds = cpu_seconds(running) - start
     print(tuning, end="\n\n")
     before, after = (
         list(filter(None, kiln.generate(model, SAMPLES, into=chem.to_mol, seed=2, **valid)))
@@ -100,9 +111,27 @@ def tune_qm9(kiln: graphkiln.Client) -> None:
     )
 
 
+def draw_subgraphs(running: Server) -> None:
+    """Each node of a million links to five earlier ones, and mostly to the earliest."""
+    sources = np.arange(5_000_000) // 5 + 1
+    targets = (sources * np.random.default_rng(1).random(len(sources)) ** 4).astype(int)
+    edges = np.unique(sources << 32 | targets)
+    network = graphkiln.Graph(sources[-1] + 1, np.stack([edges >> 32, edges & 0xFFFFFFFF], 1))
+    rows = []
+    with graphkiln.Client(running.address) as kiln:
+        kiln.put_dataset("network", network)
+        for kind in ("walk", "ego"):
+            start = cpu_seconds(running)
+            kiln.train("graphrnn", kind, "network", subgraphs=kind, steps=1, **REPEATABLY)
+            rows.append([kind, f"{cpu_seconds(running) - start:.1f}"])
+    print_table(["Subgraphs", "CPU seconds of a one-step job"], rows)
+
+
 def run() -> None:
     with server() as running, graphkiln.Client(running.address) as kiln:
         if MEASURES.keys() & GOALS:
-            tune_community(kiln)
+            tune_community(running, kiln)
         if "qed" in GOALS:
-            tune_qm9(kiln)
+            tune_qm9(running, kiln)
+        if "network" in GOALS:
+            draw_subgraphs(running)

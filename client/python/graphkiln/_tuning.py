@@ -107,7 +107,7 @@ class TuningCalls(GenerationCalls, TrainingCalls, StoreCalls):
         *,
         into: Callable[[Graph], Sample | None] = to_networkx,
         minimize: bool = False,
-        rounds: int = 8,
+        rounds: int = 10,
         count: int = 2000,
         steps: int = 200,
         diversity: float = 0.8,
@@ -140,6 +140,9 @@ class TuningCalls(GenerationCalls, TrainingCalls, StoreCalls):
         seed = secrets.randbits(53) if seed is None else seed
         seeds = iter(np.random.SeedSequence(seed).generate_state(2 * rounds + 1).tolist())
         sign = -1 if minimize else 1
+        if "rewards" not in options:
+            # Gentler than one training's default, so that the loop can stop near the limit.
+            options.setdefault("reward_focus", 0.3)
 
         def judge(model: str) -> _Round:
             asked = {**(sampling or {}), "seed": next(seeds), "timeout": timeout}
