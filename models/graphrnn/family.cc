@@ -19,7 +19,6 @@ namespace graphkiln::graphrnn {
 namespace {
 
 absl::Status CheckSizes(const v1::DataSummary& data) {
-  if (data.graphs() == 0) return absl::InvalidArgumentError("data has no graph; give at least one");
   if (data.empty_graphs() > 0) {
     return absl::InvalidArgumentError(
         absl::StrFormat("%d of the graphs have no node, and a sample always has one; remove them",
@@ -49,6 +48,10 @@ absl::Status Check(const v1::TrainRequest& request, const v1::DataSummary& data)
   GK_RETURN_IF_ERROR(CheckGoals(request, data));
   GK_RETURN_IF_ERROR(CheckRewardOptions(options, data));
   if (HasGoals(options)) return absl::OkStatus();
+  if (data.graphs() == 0) {
+    return absl::InvalidArgumentError(
+        "data is empty; give at least one graph or a dataset, or tune a model toward an objective");
+  }
   GK_RETURN_IF_ERROR(CheckSubgraphOptions(options, data));
   if (!DrawsSubgraphs(options, data)) GK_RETURN_IF_ERROR(CheckSizes(data));
   return CheckNothingIsLost(options, data);

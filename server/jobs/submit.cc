@@ -35,8 +35,7 @@ absl::Status CheckFields(const v1::TrainRequest& request) {
                         kMaxRequestIdBytes));
   }
   // Tuning toward an objective needs no data, which is for the family to say.
-  const bool tunes_generator = request.has_graphrnn() && !request.options().from().empty();
-  if (tunes_generator && !HasData(request.data())) return absl::OkStatus();
+  if (request.has_graphrnn() && !HasData(request.data())) return absl::OkStatus();
   return CheckGraphSource("data", request.data());
 }
 

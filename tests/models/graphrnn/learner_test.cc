@@ -126,7 +126,7 @@ TEST(FrontierLearnerTest, FindsThatGridsAreEasiestFromACorner) {
 
 TEST(FrontierLearnerTest, RefusesBadSetsAndOptions) {
   const auto check = [](const TrainingInput& in) { return CheckTraining(in.request, in.data); };
-  EXPECT_THAT(check(InputOf({}, 1)), FailsWith(kInvalid, "no graph"));
+  EXPECT_THAT(check(InputOf({}, 1)), FailsWith(kInvalid, "data is empty"));
   EXPECT_THAT(check(InputOf({Graph()}, 1)), FailsWith(kInvalid, "have no node"));
   EXPECT_THAT(check(InputOf({CycleGraph(3), CycleGraph(30'000)}, 1)),
               FailsWith(kInvalid, "limits are"));
