@@ -120,7 +120,7 @@ std::vector<std::string> SharedColumns(const EvaluationSets& sets) {
   const auto made = std::ranges::find_if(sets.generated, has_features);
   if (real == sets.reference.end() || made == sets.generated.end()) return {};
   std::vector<std::string> names;
-  for (int column = 0; column < std::min(real->node_features().width(), kMaxComparedColumns);
+  for (uint32_t column = 0; column < std::min(real->node_features().width(), kMaxComparedColumns);
        ++column) {
     const std::string name = ColumnName(real->node_features(), column);
     if (FindColumn(made->node_features(), name) < made->node_features().width()) {

@@ -11,13 +11,13 @@ namespace {
 // Checkpoints store hashes of the colours, so none of the arithmetic here may change.
 enum Salt : uint64_t { kName = 1, kEdge, kMiddle, kEnd };
 
-// The sum of the hashes of each item's labels.
+// The sum of the hashes of each item's labels. The empty name is no label.
 std::vector<uint64_t> LabelColors(const v1::Labels& labels, int items) {
   std::vector<uint64_t> colors(items);
   if (labels.codes().empty()) return colors;
   std::vector<uint64_t> hashes;
   for (const std::string& name : labels.names()) {
-    uint64_t& hash = hashes.emplace_back(Mix64(kName));
+    uint64_t& hash = hashes.emplace_back(name.empty() ? 0 : Mix64(kName));
     for (const unsigned char byte : name) hash = Mix64(hash + byte);
   }
   auto code = labels.codes().begin();

@@ -6,6 +6,6 @@ graphkiln_library(graphrnn
     order.cc outline_prior.cc paper_network.cc probe.cc published.cc recipe.cc sampler.cc scoring.cc
     script_network.cc start_trial.cc teacher.cc trainer.cc
     atlas.cc goal_learner.cc goals.cc jury.cc measures.cc part_grower.cc rewards.cc round.cc
-    subgraph_options.cc subgraphs.cc syllabus.cc
+    specimen.cc subgraph_options.cc subgraphs.cc syllabus.cc
   DEPS graphkiln::checkpoint graphkiln::generator graphkiln::layers graphkiln::training
   PRIVATE_DEPS graphkiln::evaluation)

@@ -1,7 +1,6 @@
 #include "models/graphrnn/goal_learner.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -54,7 +53,8 @@ class GoalLearner final : public Learner {
     GK_RETURN_IF_ERROR(ReadBase());
     GK_ASSIGN_OR_RETURN(goals_, ParseGoals(options()));
     GK_ASSIGN_OR_RETURN(Round round, Draw(model_, random_.Fork(kRounds).Fork(0)));
-    GK_ASSIGN_OR_RETURN(jury_, Jury::Create(goals_, options().reach(), round.specimens));
+    GK_ASSIGN_OR_RETURN(Jury jury, Jury::Create(goals_, options().reach(), round.specimens));
+    jury_ = std::make_unique<Jury>(std::move(jury));
     host_.ReportNote(absl::StrFormat("tuning %s in rounds of %d of its own samples",
                                      input_.request.options().from(), round.graphs.size()));
     if (saved.empty()) return Adopt(std::move(round));
@@ -174,7 +174,7 @@ class GoalLearner final : public Learner {
   KnownGraphs known_;
   std::shared_ptr<FusedNetwork> network_;  // To sample with.
   std::vector<Goal> goals_;
-  std::optional<Jury> jury_;
+  std::unique_ptr<Jury> jury_;
 
   uint64_t steps_ = 0;
   double loss_ = 0;  // Of the latest round.

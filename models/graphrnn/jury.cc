@@ -8,8 +8,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
-#include "models/graph/components.h"
-#include "models/graph/isomorphism.h"
 #include "models/graphrnn/rewards.h"
 
 namespace graphkiln::graphrnn {
@@ -27,46 +25,12 @@ constexpr double kSmoothing = 0.03;
 // nothing like the base model would take over.
 constexpr double kCostOfOvershoot = 0.2;
 
-// `value` of each whole sample, rising.
-std::vector<double> Sorted(std::span<const Specimen> samples, auto value) {
-  std::vector<double> values;
-  for (const Specimen& sample : samples) {
-    if (sample.whole) values.push_back(value(sample));
-  }
-  std::ranges::sort(values);
-  return values;
-}
-
-double Quantile(std::span<const double> sorted, double share) {
-  return sorted[std::lround(share * (sorted.size() - 1))];
-}
-
-v1::Spread SpreadOf(std::span<const Specimen> samples, int goal) {
-  const auto values = Sorted(samples, [&](const Specimen& sample) { return sample.values[goal]; });
-  v1::Spread spread;
-  if (values.empty()) return spread;
-  const double mean = std::reduce(values.begin(), values.end()) / values.size();
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  spread.set_mean(mean);
-  spread.set_deviation(std::sqrt(squares / values.size()));
-  spread.set_percentile_5(Quantile(values, 0.05));
-  spread.set_percentile_95(Quantile(values, 0.95));
-  return spread;
-}
-
 // A few freak samples can swell the standard deviation, but not the percentiles.
 double RobustDeviation(const v1::Spread& spread) {
   constexpr double kDeviationsBetweenPercentiles = 3.29;
   const double width = spread.percentile_95() - spread.percentile_5();
   return width > 0 ? std::min(spread.deviation(), width / kDeviationsBetweenPercentiles)
                    : spread.deviation();
-}
-
-absl::flat_hash_map<uint64_t, int> CountCopies(std::span<const Specimen> samples) {
-  absl::flat_hash_map<uint64_t, int> copies;
-  for (const Specimen& sample : samples) ++copies[sample.hash];
-  return copies;
 }
 
 // Or else a class that is poor at the objective would die out, and couldn't be asked for.
@@ -82,21 +46,6 @@ void KeepClassShares(std::span<const Specimen> base, std::span<const Specimen> s
 }
 
 }  // namespace
-
-Specimen Specimen::Of(const Graph& graph, std::span<const Goal> goals) {
-  const Adjacency structure(graph);
-  const double nodes = graph.node_count();
-  size_t largest = 0;
-  for (const auto& part : ConnectedComponents(structure)) largest = std::max(largest, part.size());
-  Specimen specimen = {.traits = {nodes, 2 * EdgeCount(graph) / nodes, largest / nodes},
-                       .label = graph.label(), .hash = InvariantHash(ColoredGraph(graph)),
-                       .whole = !graph.cut_short()};
-  for (const Goal& goal : goals) {
-    specimen.whole &=
-        !std::isnan(specimen.values.emplace_back(goal.objective.measure(graph, structure)));
-  }
-  return specimen;
-}
 
 absl::StatusOr<Jury> Jury::Create(std::vector<Goal> goals, double reach,
                                   std::vector<Specimen> base) {

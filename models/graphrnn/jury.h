@@ -2,30 +2,14 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "graphkiln/v1/goal.pb.h"
-#include "models/graphrnn/goals.h"
+#include "models/graphrnn/specimen.h"
 
 namespace graphkiln::graphrnn {
-
-// What the jury needs to know of one sample.
-struct Specimen {
-  // The ways to cheat on an objective: they have to stay as the base model has them.
-  enum Trait { kNodes, kMeanDegree, kShareInLargestComponent, kTraits };
-
-  static Specimen Of(const Graph& graph, std::span<const Goal> goals);
-
-  std::vector<double> values;  // Of each goal's objective.
-  std::array<double, kTraits> traits{};
-  std::string label;  // Its class.
-  uint64_t hash = 0;
-  bool whole = false;  // It wasn't cut short, and has every value.
-};
 
 class Jury {
  public:

@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_format.h"
 #include "models/graph/status_macros.h"
+#include "models/graphrnn/limits.h"
 #include "models/graphrnn/part_grower.h"
 #include "models/graphrnn/subgraph_options.h"
 
@@ -62,6 +63,11 @@ class Cutter {
   }
 
   absl::Status Keep(const Atlas::Part& part) {
+    if (part.edges.size() > kMaxGraphEdges) {
+      return absl::InvalidArgumentError(absl::StrFormat(
+          "a subgraph has %d edges, and GraphRNN's limit is %d; lower graphrnn.subgraph_size",
+          part.edges.size(), kMaxGraphEdges));
+    }
     Graph& graph = parts_.graphs.emplace_back(atlas_.Cut(part, !options_.ignore_labels()));
     if (options_.ignore_features()) graph.clear_node_features();
     entries_ += graph.node_count() + EdgeCount(graph) + graph.node_features().values_size();

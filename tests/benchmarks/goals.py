@@ -75,13 +75,13 @@ def likeness(graphs: list[nx.Graph]) -> list[str]:
 
 
 def tune_community(running: Server, kiln: graphkiln.Client) -> None:
-    base = kiln.generate("community", SAMPLES, seed=1)
+    base: list[nx.Graph] = kiln.generate("community", SAMPLES, seed=1)
     rows = [["none", *[""] * 5, *likeness(base)]]
     for name in (goal for goal in GOALS if goal in MEASURES):
         start = cpu_seconds(running)
         model = kiln.train("graphrnn", name, from_="community", maximize=name, **REPEATABLY)
         seconds = cpu_seconds(running) - start
-        tuned = kiln.generate(model, SAMPLES, seed=2)
+        tuned: list[nx.Graph] = kiln.generate(model, SAMPLES, seed=2)
         unique = kiln.evaluate(base[:1], model=model, count=SAMPLES, seed=2).generated.unique
         before, after = (list(map(MEASURES[name], graphs)) for graphs in (base, tuned))
         rows.append([name, *figures(seconds, before, after, unique), *likeness(tuned)])
