@@ -107,7 +107,8 @@ std::vector<std::string> InputNotes(const EvaluationSets& sets) {
     std::vector<std::string_view> with;
     std::vector<std::string_view> without;
     for (const auto& [name, graphs] : Named(sets)) {
-      if (!graphs.empty()) (std::ranges::any_of(graphs, applies) ? with : without).emplace_back(name);
+      if (!graphs.empty())
+        (std::ranges::any_of(graphs, applies) ? with : without).emplace_back(name);
     }
     if (with.empty() || without.empty()) continue;
     notes.push_back(absl::StrFormat(
