@@ -77,7 +77,7 @@ class GnnLearner final : public Learner {
     return setup_.objective->Validate(*judge_);
   }
 
-  double tolerance() const override { return 0.01; }
+  double tolerance() const override { return 0; }
   void KeepAsBest() override { trainer_->optimizer().KeepAverageAsBest(); }
   std::string Save() const override { return trainer_->optimizer().Save().SerializeAsString(); }
 

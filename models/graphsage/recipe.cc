@@ -81,7 +81,8 @@ absl::Status KeepShapeOf(const v1::GnnManifest& base, v1::GnnOptions& options) {
   return absl::OkStatus();
 }
 
-void FillIn(bool gcn, size_t nodes, size_t labelled, v1::GnnOptions& options) {
+void FillIn(bool gcn, size_t nodes, size_t labelled, v1::GnnManifest& gnn) {
+  v1::GnnOptions& options = *gnn.mutable_options();
   if (!gcn && options.aggregator() == v1::AGGREGATOR_UNSPECIFIED) {
     options.set_aggregator(v1::AGGREGATOR_MEAN);
   }
@@ -102,7 +103,9 @@ void FillIn(bool gcn, size_t nodes, size_t labelled, v1::GnnOptions& options) {
   const bool very_few = labelled < 1000;
   if (!options.has_dropout() && few) options.set_dropout(very_few ? 0.7F : 0.5F);
   if (!options.has_weight_decay()) {
-    options.set_weight_decay(static_cast<float>(std::min(3e-3, 0.04 / std::sqrt(examples))));
+    // Rare words tell examples apart far more easily than dense features do.
+    const double decay = gnn.features().unit_rows() ? 15.0 / examples : 0.04 / std::sqrt(examples);
+    options.set_weight_decay(static_cast<float>(std::min(3e-3, decay)));
   }
   // Dropout inflates a maximum, so pooling would be drawn toward guesses that it never makes
   // itself.

@@ -18,6 +18,6 @@ absl::Status CheckOptions(const v1::TrainRequest& request);
 absl::Status KeepShapeOf(const v1::GnnManifest& base, v1::GnnOptions& options);
 
 // `labelled` is how many of the nodes are trained on by their labels.
-void FillIn(bool gcn, size_t nodes, size_t labelled, v1::GnnOptions& options);
+void FillIn(bool gcn, size_t nodes, size_t labelled, v1::GnnManifest& gnn);
 
 }  // namespace graphkiln::graphsage

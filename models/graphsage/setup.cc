@@ -103,7 +103,7 @@ absl::StatusOr<Setup> SetUp(TrainingInput& input, Random random) {
   v1::GnnOptions& options = *gnn.mutable_options();
   if (options.unsupervised() || !input.data.node_labels()) {
     SetLabels({}, setup, gnn);
-    FillIn(gcn, setup.graph->node_count(), /*labelled=*/0, options);
+    FillIn(gcn, setup.graph->node_count(), /*labelled=*/0, gnn);
     GK_ASSIGN_OR_RETURN(setup.objective, NewContrastive(setup.graph, random));
     return setup;
   }
@@ -113,7 +113,7 @@ absl::StatusOr<Setup> SetUp(TrainingInput& input, Random random) {
   SetLabels(labels.names, setup, gnn);
   labels.multi_label |= gnn.multi_label();
   gnn.set_multi_label(labels.multi_label);
-  FillIn(gcn, setup.graph->node_count(), labels.training.size(), options);
+  FillIn(gcn, setup.graph->node_count(), labels.training.size(), gnn);
   setup.manifest.add_notes(absl::StrFormat(
       "%d labels%s: %d nodes to train on, %d %sto validate on and %d to test on",
       labels.names.size(), labels.multi_label ? ", several to a node" : "", labels.training.size(),
