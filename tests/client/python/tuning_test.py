@@ -28,18 +28,18 @@ def test_the_loop_raises_any_function_and_leaves_one_version(kiln, base):
 
 def test_it_minimizes_and_stops_when_diversity_goes(kiln, base):
     options = {
-        "rounds": 9,
+        "rounds": 20,
         "count": 200,
         "steps": 60,
         "seed": 1,
         "threads": 1,
-        "reward_focus": 0.02,
+        "reward_focus": 0.1,
     }
-    tuning = kiln.tune("sparse", base, nx.number_of_edges, minimize=True, diversity=0.99, **options)
+    tuning = kiln.tune("sparse", base, nx.number_of_edges, minimize=True, diversity=0.9, **options)
     history = tuning.history
-    assert tuning.round < len(history) - 1 < 9
+    assert tuning.round < len(history) - 1 < 20
     assert history["mean"][tuning.round] < history["p5"][0]
-    assert history["unique"].iloc[-1] < 0.99 * history["unique"][0]
+    assert history["unique"].iloc[-1] < 0.9 * history["unique"][0]
 
 
 def test_an_objective_that_tells_nothing_is_refused(kiln, base):
