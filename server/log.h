@@ -32,10 +32,11 @@ class JsonLog final : public absl::LogSink {
   void Add(absl::LogSeverity level, std::string_view message,
            std::initializer_list<Field> fields = {});
 
+  void Send(const absl::LogEntry& entry) override;
+
   uint64_t dropped_lines() const;
 
  private:
-  void Send(const absl::LogEntry& entry) override;
   void Work();
   // Returns what the reader had no room for.
   std::string_view Write(std::string_view lines) const;

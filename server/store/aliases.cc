@@ -16,7 +16,7 @@ constexpr std::string_view kKind = "aliases";
 
 absl::Status NoSuchAlias(std::string_view model, std::string_view alias) {
   return absl::NotFoundError(absl::StrFormat(
-      "model \"%s\" has no alias \"%s\"; list the aliases to see the names", model, alias));
+      R"(model "%s" has no alias "%s"; list the aliases to see the names)", model, alias));
 }
 
 }  // namespace
@@ -89,9 +89,9 @@ absl::Status Aliases::DeleteVersions(std::string_view model, const std::vector<u
   GK_ASSIGN_OR_RETURN(const Versions aliases, Of(model));
   for (const auto& [alias, version] : aliases) {
     if (std::ranges::count(versions, version) == 0) continue;
-    return absl::FailedPreconditionError(absl::StrFormat(
-        "version %d of model \"%s\" has the alias \"%s\"; move or delete that first", version,
-        model, alias));
+    return absl::FailedPreconditionError(
+        absl::StrFormat(R"(version %d of model "%s" has the alias "%s"; move or delete that first)",
+                        version, model, alias));
   }
   for (const uint32_t version : versions) GK_RETURN_IF_ERROR(models_.Delete(model, version, lock));
   return absl::OkStatus();
