@@ -28,9 +28,14 @@ def accuracy_and_auc(linked: Array, unlinked: Array) -> list[float]:
 
 
 def adamic_adar(graph: nx.Graph, pairs: Array) -> Array:
-    known = [(a, b) for a, b in pairs if a in graph and b in graph]
-    scores = {(a, b): score for a, b, score in nx.adamic_adar_index(graph, known)}
-    return np.array([scores.get((a, b), np.nan) for a, b in pairs])
+    # A common neighbour has one edge only if the pair is a self-loop, as a few test pairs are.
+    weights = {node: 1 / np.log(max(degree, 2)) for node, degree in graph.degree}
+    return np.array(
+        [
+            sum(weights[c] for c in graph[a] if c in graph[b]) if a in graph and b in graph else np.nan
+            for a, b in pairs
+        ]
+    )
 
 
 def grqc(running: Server) -> None:
