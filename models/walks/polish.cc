@@ -1,12 +1,11 @@
 #include "models/walks/polish.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
 
 #include "models/kernels/tables.h"
 #include "models/walks/options.h"
+#include "models/walks/popularity.h"
 
 namespace graphkiln::walks {
 namespace {
@@ -14,8 +13,9 @@ namespace {
 using kernels::Table;
 
 constexpr size_t kRowsInTurn = 256;
-// None is lower: held-out edges are never bridges, which are the links that popularity best foretells.
-constexpr std::array kPopularityWeights = {0.35F, 0.44F, 0.55F, 0.68F, 0.85F, 1.1F};
+// Of a polished vector, less its popularity. At this length inner products spread as logits do, and
+// a classifier with the usual penalty has enough to work with.
+constexpr float kLength = 3;
 
 float Length(const float* row, int width) { return std::sqrt(kernels::Dot(row, row, width)); }
 
@@ -63,43 +63,6 @@ void Smooth(const Neighborhoods& links, float share, const Table& from, Table& t
   });
 }
 
-// How much a node's degree says of its chance of another link. All sources of a bipartite graph get
-// their mean, so that each, even one with no link, is steered alike toward popular targets.
-std::vector<float> Popularity(const TrainingGraph& graph) {
-  std::vector<float> popularity(graph.links().node_count());
-  for (uint32_t node = 0; node < popularity.size(); ++node) {
-    popularity[node] = std::log1p(graph.links().degree(node));
-  }
-  if (graph.sides().bipartite()) {
-    const std::span<const uint32_t> sources = graph.sides().members(0);
-    double sum = 0;
-    for (const uint32_t node : sources) sum += popularity[node];
-    for (uint32_t node = 0; node < popularity.size(); ++node) {
-      if (graph.sides().Of(node) == 0) popularity[node] = sum / sources.size();
-    }
-  }
-  return popularity;
-}
-
-float BestWeight(const Holdout& holdout, const Table& vectors, std::span<const float> popularity) {
-  float best = kPopularityWeights.front();
-  if (holdout.empty()) return best;
-  const std::vector<float> plain = holdout.Scores(vectors);
-  double least = std::numeric_limits<double>::infinity();
-  for (const float weight : kPopularityWeights) {
-    std::vector<float> scores = plain;
-    for (size_t i = 0; i < scores.size(); ++i) {
-      const auto [source, target] = holdout.pairs()[i];
-      scores[i] += weight * popularity[source] * weight * popularity[target];
-    }
-    if (const double loss = holdout.Rank(std::move(scores)).log_rank; loss < least) {
-      least = loss;
-      best = weight;
-    }
-  }
-  return best;
-}
-
 }  // namespace
 
 void Polish(const TrainingGraph& graph, const v1::Node2VecOptions& options, Table& vectors,
@@ -110,11 +73,8 @@ void Polish(const TrainingGraph& graph, const v1::Node2VecOptions& options, Tabl
   for (size_t node = 0; node < vectors.size(); ++node) {
     SetLength(vectors[node], vectors.width(), kLength);
   }
-  if (!HasPopularity(options.raw(), options.dim())) return;
-  const std::vector<float> popularity = Popularity(graph);
-  const float weight = BestWeight(graph.holdout(), vectors, popularity);
-  for (size_t node = 0; node < vectors.size(); ++node) {
-    vectors[node][options.dim() - 1] = weight * popularity[node];
+  if (HasPopularity(options.raw(), options.dim())) {
+    WritePopularity(graph, LearnedColumns(options), vectors, team);
   }
 }
 

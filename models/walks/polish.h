@@ -11,12 +11,8 @@
 
 namespace graphkiln::walks {
 
-// Of a polished vector, less its popularity. At this length inner products spread as logits do, and
-// a classifier with the usual penalty has enough to work with.
-inline constexpr float kLength = 3;
-
-// Centres each side, smooths, sets the length and writes the popularity, with the weight that ranks
-// the held-out edges best. A row of zeros is taken from its neighbours. `spare` has the same size.
+// Centres each side, smooths, sets the length and writes the popularity. A row of zeros is taken
+// from its neighbours. `spare` has the same size.
 void Polish(const TrainingGraph& graph, const v1::Node2VecOptions& options, kernels::Table& vectors,
             kernels::Table spare, Team& team);
 

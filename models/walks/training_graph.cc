@@ -11,9 +11,9 @@
 namespace graphkiln::walks {
 namespace {
 
-// 2%, but enough to judge by and no more.
+// 1%, but enough to judge by and no more: the walks miss each of them.
 size_t DefaultHoldoutSize(size_t edges) {
-  return std::min(std::clamp<size_t>(edges / 50, 200, 10'000), edges / 10);
+  return std::min(std::clamp<size_t>(edges / 100, 100, 10'000), edges / 10);
 }
 
 absl::Status CheckWeights(const IndexedGraph& graph, const EdgeRules& rules, TrainingHost& host) {

@@ -87,7 +87,7 @@ def read_edges(path: Path, *more_columns: str) -> pd.DataFrame:
 
 
 def recommendation(running: Server) -> None:
-    astro = mmread(public_data("files/ca-AstroPh.mtx"))
+    astro = mmread(public_data("files/ca-AstroPh.mtx"), spmatrix=False)
     pairs = pd.DataFrame({"source": astro.row, "target": astro.col}).query("source < target")
     rows = [
         top_ten(running, "ca-AstroPh", pairs),

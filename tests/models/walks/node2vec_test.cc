@@ -96,6 +96,19 @@ TEST_P(TableFamilyTest, TrainsOnAStarWith100000Leaves) {
   EXPECT_GT(model->manifest().scores().at("validation_auc"), 0.5);
 }
 
+TEST_P(TableFamilyTest, InPopularityACliqueOfNeighboursCountsAsOne) {
+  // A clique of 40, too large for its pairs to be counted, and a star with 9 leaves.
+  Random random(1);
+  Graph graph = RandomGraph(40, 1, random);
+  graph.set_node_count(50);
+  for (int leaf = 41; leaf < 50; ++leaf) AddEdge(graph, 40, leaf);
+  ASSERT_OK_AND_ASSIGN(const auto model, TrainTable(graph, Request("dim: 8", "steps: 1")));
+  const auto popularity = [&](int node) { return model->vectors()[node][7]; };
+  EXPECT_FLOAT_EQ(popularity(40) / popularity(41), std::log(10) / std::log(2));
+  // The held-out tenth of its edges leaves the clique a little open.
+  EXPECT_LT(popularity(0), popularity(40));
+}
+
 TEST_P(TableFamilyTest, TrainsOnOneEdge) {
   ASSERT_OK_AND_ASSIGN(const auto model, TrainTable(MakeGraph(2, {{0, 1}}), Request()));
   EXPECT_TRUE(std::isfinite(ScoreOf(*model, 0, 1)));
