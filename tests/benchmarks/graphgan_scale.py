@@ -1,4 +1,4 @@
-"""The time and the memory that GraphGAN takes with default options."""
+"""The time and the memory that GraphGAN takes."""
 
 import contextlib
 import time
@@ -20,11 +20,11 @@ def job_megabytes(running: Server) -> float:
     return 0
 
 
-def measure(name: str, edges: Path) -> list[str]:
+def measure(name: str, edges: Path, *flags: str) -> list[str]:
     with server() as running, ThreadPoolExecutor() as threads:
         start = time.perf_counter()
         training = threads.submit(
-            running.run, "train", "graphgan", "m", "--edges", edges, "--seed", 1
+            running.run, "train", "graphgan", "m", "--edges", edges, "--seed", 1, *flags
         )
         job = 0.0
         while not training.done():
@@ -50,7 +50,7 @@ def astro() -> list[str]:
 def million() -> list[str]:
     with TemporaryDirectory() as folder:
         write_million_nodes(Path(folder) / "edges.csv")
-        return measure("1M nodes", Path(folder) / "edges.csv")
+        return measure("1M nodes", Path(folder) / "edges.csv", "--time-budget", "2m")
 
 
 def run() -> None:

@@ -32,7 +32,9 @@ def adamic_adar(graph: nx.Graph, pairs: Array) -> Array:
     weights = {node: 1 / np.log(max(degree, 2)) for node, degree in graph.degree}
     return np.array(
         [
-            sum(weights[c] for c in graph[a] if c in graph[b]) if a in graph and b in graph else np.nan
+            sum(weights[c] for c in graph[a] if c in graph[b])
+            if a in graph and b in graph
+            else np.nan
             for a, b in pairs
         ]
     )
