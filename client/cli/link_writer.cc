@@ -24,7 +24,7 @@ absl::Status LinkWriter::Add(const v1::PredictLinksResponse& rows) {
       guarded_ = guarded_ || LooksLikeFormula(*id);
       absl::StrAppend(&csv_, QuoteCell(*id), ",");
     }
-    if (unknown != rows.unknown_rows().end() && *unknown == row) {
+    if (unknown != rows.unknown_rows().end() && std::cmp_equal(*unknown, row)) {
       ++unknown;
     } else {
       AppendNumber(rows.scores(row), csv_);

@@ -33,7 +33,7 @@ absl::StatusOr<std::vector<std::string>> Read(const std::filesystem::path& path,
     ids.emplace_back(target);
     return absl::OkStatus();
   }));
-  if (light > 0) {
+  if (min_weight && light > 0) {
     notes.push_back(
         absl::StrCat("rows left out for weighing less than ", *min_weight, ": ", light));
   }

@@ -92,8 +92,8 @@ void Game::MoveGenerator(uint32_t root, float rate, Random& random, Desk& desk) 
 void Game::MoveDiscriminator(uint32_t root, float rate, Random& random, Desk& desk) {
   const walks::Neighborhoods& links = graph_.links();
   const float mean_degree = static_cast<float>(links.arc_count()) / roots_.size();
-  const auto teach_false = [&](uint32_t node, float weight) {
-    if (node != root && !links.Has(root, node)) Teach(root, node, false, weight, rate, desk);
+  const auto teach_false = [&](uint32_t other, float weight) {
+    if (other != root && !links.Has(root, other)) Teach(root, other, false, weight, rate, desk);
   };
   for (uint32_t i = 0; i < std::min(options_.samples(), links.degree(root)); ++i) {
     Teach(root, links.Draw(root, random), true, 1, rate, desk);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <optional>
 #include <utility>
 
 #include "models/graph/status_macros.h"
@@ -152,15 +151,16 @@ class GraphGanLearner final : public Learner {
   }
 
   void SetUpGame() {
-    game_.emplace(start_->graph(), options_, start_->vectors(),
-                  Random(input_.request.options().seed()).Fork(kGameStream), start_->team().size());
+    game_ = std::make_unique<Game>(start_->graph(), options_, start_->vectors(),
+                                   Random(input_.request.options().seed()).Fork(kGameStream),
+                                   start_->team().size());
   }
 
   TrainingInput& input_;
   TrainingHost& host_;
   std::unique_ptr<Node2Vec> start_;
   v1::GraphGanOptions options_;
-  std::optional<Game> game_;
+  std::unique_ptr<Game> game_;
   v1::GraphGanSnapshot state_;
   uint64_t steps_taken_ = 0;
   double last_loss_ = 0;

@@ -18,7 +18,7 @@ using kernels::Table;
 
 constexpr float kFineTuningRate = 0.005F;
 
-enum Stream { kHoldout = 1, kWeights, kWalks };
+enum Stream { kHoldout = 1, kTables, kWalks };
 
 // Empty if none are given.
 absl::StatusOr<Table> GivenVectors(TrainingInput& input, const IndexedGraph& graph,
@@ -84,8 +84,8 @@ absl::StatusOr<std::unique_ptr<Node2Vec>> Node2Vec::Create(TrainingInput& input,
     made->tables_.inputs = std::move(given);
     return made;
   }
-  made->skip_gram_.emplace(made->graph_, options, random.Fork(kWalks));
-  made->tables_ = FreshTables(nodes, options, random.Fork(kWeights));
+  made->skip_gram_ = std::make_unique<SkipGram>(made->graph_, options, random.Fork(kWalks));
+  made->tables_ = FreshTables(nodes, options, random.Fork(kTables));
   WarmUp(given, made->tables_);
   if (plan.finished) made->tables_.outputs = {};
   return made;

@@ -63,7 +63,7 @@ class Node2Vec {
   TrainingGraph graph_;
   Team team_;
   std::string packed_graphs_;
-  std::optional<SkipGram> skip_gram_;
+  std::unique_ptr<SkipGram> skip_gram_;
   SkipGram::Tables tables_;
   bool finished_ = false;
 };

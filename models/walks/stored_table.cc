@@ -134,7 +134,7 @@ absl::StatusOr<StoredTable> StoredTable::Load(const v1::Manifest& manifest,
 absl::StatusOr<kernels::ConstRows> StoredTable::Find(const std::string& name) const {
   const absl::StatusOr<MatrixView> view = module->View(name);
   const int width = kernels::PadWidth(static_cast<int>(options.dim()));
-  if (view.ok() && view->rows == graph->node_count() && view->columns == width) {
+  if (view.ok() && std::cmp_equal(view->rows, graph->node_count()) && view->columns == width) {
     return kernels::ConstRows{view->values, width};
   }
   return absl::DataLossError(absl::StrFormat(

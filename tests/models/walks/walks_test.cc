@@ -75,8 +75,8 @@ TEST(ContrastTest, TakesAStepOfLogisticRegression) {
   for (const auto [inputs, outputs] : {std::pair{1, 1}, {7, 6}, {32, 3}}) {
     kernels::Table rows = RandomTable(inputs + outputs, kWidth, random);
     kernels::Table expected = rows.Clone();
-    std::vector<float*> pointers;
-    for (size_t row = 0; row < rows.size(); ++row) pointers.push_back(rows[row]);
+    std::vector<float*> pointers(rows.size());
+    for (size_t row = 0; row < rows.size(); ++row) pointers[row] = rows[row];
     for (int i = 0; i < inputs; ++i) {
       for (int o = inputs; o < inputs + outputs; ++o) {
         const float logit = std::inner_product(rows[i], rows[i] + kWidth, rows[o], 0.0F);
@@ -105,8 +105,8 @@ TEST(HoldoutTest, NeverCutsAComponent) {
   EXPECT_EQ(holdout.edges().size(), 60);
   const Neighborhoods all(*Indexed(grid), {});
   const Neighborhoods rest = all.Without(holdout.edges());
-  std::vector<Edge> kept;
-  for (size_t arc = 0; arc < rest.arc_count(); ++arc) kept.push_back(rest.Arc(arc));
+  std::vector<Edge> kept(rest.arc_count());
+  for (size_t arc = 0; arc < kept.size(); ++arc) kept[arc] = rest.Arc(arc);
   EXPECT_EQ(kept.size(), 2 * (180 - 60));
   EXPECT_EQ(ConnectedComponents(Adjacency(MakeGraph(100, kept))).size(), 1);
   for (const auto [a, b] : holdout.pairs().subspan(60)) EXPECT_FALSE(a == b || all.Has(a, b));
