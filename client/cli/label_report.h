@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "graphkiln/v1/embedding.pb.h"
 #include "models/graph/graph.h"
+#include "models/graph/label_tally.h"
 
 namespace graphkiln {
 
@@ -20,8 +21,7 @@ class LabelReport {
 
   void Add(const v1::ClassifyNodesResponse& response);
 
-  // A sentence for each split that has answered nodes. Macro F1 is the mean over the labels that
-  // those nodes have or were given, as in scikit-learn.
+  // A sentence for each split that has answered nodes.
   std::vector<std::string> Lines() const;
 
  private:
@@ -30,21 +30,11 @@ class LabelReport {
     int split;
   };
 
-  struct Counts {
-    uint64_t hits = 0;
-    uint64_t mentions = 0;  // In the truth, and in the answers.
-  };
-
-  struct Tally {
-    uint64_t nodes = 0;
-    std::vector<Counts> by_label;
-  };
-
   uint32_t CodeOf(const std::string& label);
 
   absl::flat_hash_map<std::string, uint32_t> codes_;
   absl::flat_hash_map<std::string, Truth> truths_;
-  std::array<Tally, v1::Split_ARRAYSIZE> tallies_;
+  std::array<LabelTally, v1::Split_ARRAYSIZE> tallies_;
   bool has_splits_ = false;
   bool multi_label_ = false;
 };

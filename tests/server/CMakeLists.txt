@@ -9,5 +9,6 @@ graphkiln_test(workers_test
   DEPS graphkiln::workers)
 
 graphkiln_test(server_test
-  SOURCES connection.cc jobs/jobs_test.cc rpc/evaluate_test.cc rpc/services_test.cc
+  SOURCES connection.cc jobs/jobs_test.cc rpc/evaluate_test.cc rpc/nodes_test.cc
+    rpc/services_test.cc
   DEPS graphkiln::server graphkiln::server_process)
