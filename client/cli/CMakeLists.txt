@@ -12,6 +12,7 @@ add_custom_command(OUTPUT api_descriptors.cc
 graphkiln_library(cli
   SOURCES
     ${CMAKE_CURRENT_BINARY_DIR}/api_descriptors.cc
+    additions.cc
     alias_commands.cc
     arguments.cc
     classify_command.cc

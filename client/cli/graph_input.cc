@@ -43,7 +43,7 @@ void AddReadingFlags(Command command, ReadOptions& options) {
 std::vector<Flag> AddTableFlags(Command command, NetworkFiles& files) {
   return {
       command.Text("--features", "FILE", files.features,
-                   "A table with ids, or a .npy or .mtx matrix"),
+                   "A table with ids, a .npy or .mtx matrix, or word2vec text"),
       command.Text("--nodes", "FILE", files.nodes, "A table with id, and perhaps label and split"),
       command.Text("--id-column", "COLUMN", files.id_column, "The tables' ids. Default: id."),
       command.Text("--label-column", "COLUMN", files.label_column,
@@ -102,6 +102,14 @@ absl::Status LoadSource(const GraphInput& input, v1::GraphSource& source) {
         "give one of --graphs PATH..., --edges FILE and --dataset NAME");
   }
   if (has_files) return MoveInto(LoadFiles(input), source);
+  const NetworkFiles& flags = input.network;
+  const bool picks =
+      !flags.id_column.empty() || !flags.label_column.empty() || !flags.feature_columns.empty();
+  if (picks && !NamesAFile(input.addition)) {
+    return absl::InvalidArgumentError(
+        "--id-column, --label-column and --feature-columns pick from files; a dataset's columns "
+        "were picked when it was put");
+  }
   GK_ASSIGN_OR_RETURN(const VersionedName dataset, ParseVersionedName("--dataset", input.dataset));
   source.mutable_dataset()->set_name(dataset.name);
   source.mutable_dataset()->set_version(dataset.version);

@@ -14,13 +14,19 @@ namespace graphkiln {
 
 using Paths = std::vector<std::string>;
 
+inline bool NamesAFile(const NetworkFiles& files) {
+  return !files.edges.empty() || !files.features.empty() || !files.nodes.empty();
+}
+
 struct GraphInput {
   Paths graphs;
   NetworkFiles network;
   std::string dataset;
+  NetworkFiles addition;  // See additions.h.
   ReadOptions reading;
 
-  bool empty() const { return graphs.empty() && network.edges.empty() && dataset.empty(); }
+  bool has_files() const { return !graphs.empty() || NamesAFile(network) || NamesAFile(addition); }
+  bool empty() const { return !has_files() && dataset.empty(); }
 };
 
 // For every command that reads graph files.

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "absl/strings/str_format.h"
+#include "client/cli/additions.h"
 #include "client/cli/arguments.h"
 #include "client/cli/commands.h"
 #include "client/cli/interrupts.h"
@@ -47,9 +48,8 @@ absl::Status Follow(const Arguments& args, const Client& client, std::string_vie
 // Tuning toward an objective takes none. Data that is given anyway is sent, to be refused.
 bool TakesData(const TrainArguments& args) {
   const v1::GraphRnnOptions& options = args.request.graphrnn();
-  const GraphInput& input = args.input;
   return (options.maximize().empty() && options.minimize().empty() && options.target().empty()) ||
-         !input.graphs.empty() || !input.dataset.empty() || !input.network.edges.empty();
+         !args.input.empty();
 }
 
 absl::Status Train(const TrainArguments& args) {
@@ -58,6 +58,9 @@ absl::Status Train(const TrainArguments& args) {
   request.set_model(args.name);
   if (TakesData(args)) GK_RETURN_IF_ERROR(LoadSource(args.input, *request.mutable_data()));
   const Client client = Connect(args);
+  GK_ASSIGN_OR_RETURN(std::vector<Graph> additions,
+                      LoadAdditions(client, args.input, request.data()));
+  for (Graph& addition : additions) *request.add_additions() = std::move(addition);
   const absl::StatusOr<v1::Job> job = client.StartTraining(std::move(request));
   if (!job.ok() && InterruptingSignal() != 0) {
     Tell("the job may have started; look for it with `graphkiln jobs list`");
@@ -106,6 +109,7 @@ void AddTrainCommand(Command root) {
     v1::TrainRequest::GetReflection()->MutableMessage(&args.request, families.field(i));
     AddName(command, "NAME", args);
     AddGraphFlags(command, args.input);
+    AddAdditionFlags(command, args.input);
     command.Switch("--detach", args.detach, "Print the job's id and leave it running");
     command.Field(args.request, "request_id");
     command.Options(args.request, "options");

@@ -10,7 +10,6 @@
 namespace graphkiln {
 
 struct NodeArguments : Arguments {
-  NetworkFiles addition;
   std::vector<std::string> ids;
   std::string ids_file;
 };

@@ -25,6 +25,7 @@ absl::StatusOr<v1::Job> Client::StartTraining(v1::TrainRequest request) const {
   if (request.request_id().empty()) request.set_request_id(UniqueId());
   Uploads uploads(*this);
   GK_RETURN_IF_ERROR(uploads.Shrink(*request.mutable_data(), request.request_id()));
+  GK_RETURN_IF_ERROR(CheckRoomForAdditions(request));
   if (!uploads.empty()) request.set_discard_dataset(true);
 
   std::optional<v1::Job> job;

@@ -10,9 +10,6 @@
 
 namespace graphkiln {
 
-// Additions can't be split or uploaded, and share a message with a chunk's worth of ids.
-inline constexpr size_t kMaxRequestBytesWithoutIds = 3 * kChunkBytes;
-
 // `ids` is the request's own list, with `ids_per_row` for each row. A long one goes in several
 // requests, which keep to the versions and the seed of the first. `visit` gets each reply.
 template <typename Response>
@@ -23,12 +20,7 @@ absl::Status AskInParts(const Client& client, auto& request,
   all.Swap(&ids);
   Uploads uploads(client);
   if (request.has_data()) GK_RETURN_IF_ERROR(uploads.Shrink(*request.mutable_data()));
-  if (const size_t bytes = request.ByteSizeLong(); bytes > kMaxRequestBytesWithoutIds) {
-    return absl::InvalidArgumentError(absl::StrFormat(
-        "with its additions the request has %d bytes, and the limit is %d; append them to the "
-        "dataset instead",
-        bytes, kMaxRequestBytesWithoutIds));
-  }
+  GK_RETURN_IF_ERROR(CheckRoomForAdditions(request));
   const auto pin_and_visit = [&](Response& response) {
     request.set_version(response.version());
     request.set_seed(response.seed());

@@ -7,7 +7,6 @@
 #include "absl/random/random.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "models/graph/chunks.h"
 #include "models/graph/status_macros.h"
 
 namespace graphkiln {
@@ -15,6 +14,15 @@ namespace graphkiln {
 std::string UniqueId() {
   absl::BitGen random;
   return absl::StrFormat("%016x%016x", random(), random());
+}
+
+absl::Status CheckRoomForAdditions(const google::protobuf::Message& request) {
+  const size_t bytes = request.ByteSizeLong();
+  if (bytes <= kMaxRequestBytesWithoutIds) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrFormat("with its additions the request has %d bytes, and the limit is %d; append "
+                      "them to the dataset instead",
+                      bytes, kMaxRequestBytesWithoutIds));
 }
 
 Uploads::~Uploads() {

@@ -7,10 +7,16 @@
 #include <string_view>
 
 #include "client/cpp/client.h"
+#include "models/graph/chunks.h"
 
 namespace graphkiln {
 
 std::string UniqueId();
+
+inline constexpr size_t kMaxRequestBytesWithoutIds = 3 * kChunkBytes;
+
+// Additions can't be split or uploaded, so a request must hold them once its graphs have gone up.
+absl::Status CheckRoomForAdditions(const google::protobuf::Message& request);
 
 // The temporary datasets of one call, which are deleted with this object.
 class Uploads {

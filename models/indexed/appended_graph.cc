@@ -10,6 +10,7 @@
 #include "models/graph/clean.h"
 #include "models/graph/label_index.h"
 #include "models/graph/status_macros.h"
+#include "models/graph/summary.h"
 
 namespace graphkiln {
 namespace {
@@ -126,6 +127,18 @@ absl::Status CopyFeatures(const IndexedGraph& index, Graph& graph) {
 }
 
 }  // namespace
+
+absl::StatusOr<IndexedGraph::Pointer> WithAdditions(IndexedGraph::Pointer graph,
+                                                    std::span<Graph> additions) {
+  v1::DataSummary added;
+  for (Graph& addition : additions) {
+    GK_RETURN_IF_ERROR(InContext(AdmitGraph(addition, added), "additions"));
+    absl::StatusOr<IndexedGraph::Pointer> grown = graph->With(addition);
+    if (!grown.ok()) return InContext(grown.status(), "additions: graph ", added.graphs() - 1);
+    graph = *std::move(grown);
+  }
+  return graph;
+}
 
 absl::Status AppendToGraph(std::span<const Graph> additions, const IndexedGraph& index,
                            Graph& graph) {

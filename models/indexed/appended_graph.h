@@ -8,6 +8,10 @@
 
 namespace graphkiln {
 
+// Admits a request's `additions`, and adds them to the graph in order.
+absl::StatusOr<IndexedGraph::Pointer> WithAdditions(IndexedGraph::Pointer graph,
+                                                    std::span<Graph> additions);
+
 // Makes `graph` the whole that `index` is: the result of Of(graph), and of With for each addition.
 // Features come from the index, so the additions need none. A label, a split or a reward that an
 // addition gives replaces any that was there.

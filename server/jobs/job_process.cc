@@ -17,6 +17,8 @@
 #include "absl/time/clock.h"
 #include "models/families.h"
 #include "models/graph/status_macros.h"
+#include "models/graph/summary.h"
+#include "models/indexed/appended_graph.h"
 #include "server/jobs/submit.h"
 #include "server/store/datasets.h"
 #include "server/store/job_folder.h"
@@ -103,6 +105,16 @@ class JobHost final : public TrainingHost {
   bool stopped_ = false;
 };
 
+// The input has one graph.
+absl::Status ApplyAdditions(TrainingInput& input) {
+  std::vector<Graph> additions(input.request.additions().begin(), input.request.additions().end());
+  GK_ASSIGN_OR_RETURN(IndexedGraph::Pointer index, IndexedGraph::Of(input.graphs));
+  GK_ASSIGN_OR_RETURN(index, WithAdditions(std::move(index), additions));
+  GK_RETURN_IF_ERROR(AppendToGraph(additions, *index, input.graphs.front()));
+  input.data.Clear();
+  return AdmitGraph(input.graphs.front(), input.data);
+}
+
 absl::StatusOr<TrainingInput> ReadInput(const Store& store, const JobFolder& folder,
                                         uint32_t max_threads) {
   GK_ASSIGN_OR_RETURN(JobSpec spec, folder.ReadSpec());
@@ -117,6 +129,7 @@ absl::StatusOr<TrainingInput> ReadInput(const Store& store, const JobFolder& fol
   } else if (input.data.graphs() > 0) {
     GK_ASSIGN_OR_RETURN(input.graphs, ReadGraphs(folder.path(), input.data));
   }
+  if (!input.request.additions().empty()) GK_RETURN_IF_ERROR(ApplyAdditions(input));
   GK_ASSIGN_OR_RETURN(input.base_checkpoint, folder.ReadBlob(JobFolder::kBase));
   if (FindFeatureModel(input.request) != nullptr) {
     GK_ASSIGN_OR_RETURN(const std::string checkpoint, folder.ReadBlob(JobFolder::kFeatures));

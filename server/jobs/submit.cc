@@ -113,6 +113,10 @@ absl::StatusOr<std::string> SubmitJob(const Store& store, JobBoard& board,
 
   JobSpec spec{.request = request, .digest = Digest(request)};
   GK_ASSIGN_OR_RETURN(Staging staging, StageData(store, request.data(), spec));
+  if (!request.additions().empty() && spec.data.graphs() != 1) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("`additions` join one graph, but `data` has %d", spec.data.graphs()));
+  }
   const JobFolder folder(staging.path());
   v1::TrainingOptions& options = *spec.request.mutable_options();
   if (!options.has_seed()) options.set_seed(DrawSeed());

@@ -8,7 +8,7 @@
 #include "models/graph/ids.h"
 #include "models/graph/names.h"
 #include "models/graph/status_macros.h"
-#include "models/graph/summary.h"
+#include "models/indexed/appended_graph.h"
 #include "server/store/datasets.h"
 
 namespace graphkiln {
@@ -63,15 +63,12 @@ absl::StatusOr<NodeInput> Assemble(const Store& store, const NodeRequest& reques
                         ResolveGraphSource(store, "data", request.data));
     GK_ASSIGN_OR_RETURN(given, IndexedGraph::Of(graphs));
   }
-  v1::DataSummary added;
-  for (Graph addition : request.additions) {
-    GK_RETURN_IF_ERROR(InContext(AdmitGraph(addition, added), "additions"));
-    absl::StatusOr<IndexedGraph::Pointer> grown = given->With(addition);
-    if (!grown.ok()) return InContext(grown.status(), "additions: graph ", added.graphs() - 1);
-    for (uint32_t node = given->node_count(); node < (*grown)->node_count(); ++node) {
-      input.new_ids.Add((*grown)->Id(node));
-    }
-    given = *std::move(grown);
+  if (!request.additions.empty()) {
+    const uint32_t first_new = given->node_count();
+    std::vector<Graph> additions(request.additions.begin(), request.additions.end());
+    GK_ASSIGN_OR_RETURN(given, WithAdditions(std::move(given), additions));
+    for (uint32_t node = first_new; node < given->node_count(); ++node)
+      input.new_ids.Add(given->Id(node));
   }
   GK_ASSIGN_OR_RETURN(input.graph, input.embedder->GraphFor(std::move(given)));
   return input;

@@ -87,6 +87,30 @@ def test_a_new_node_gets_the_vector_that_it_has_in_the_grown_graph(running):
     assert not (folder / "grown.emb").exists()
 
 
+def test_training_takes_additions_for_that_job_alone(running, tmp_path):
+    (tmp_path / "edges.csv").write_text("source,target\nextra,3\n")
+    (tmp_path / "nodes.csv").write_text("id,size,colour,label,split\nextra,0.1,red,rare,train\n")
+    added = ["--add-edges", tmp_path / "edges.csv", "--add-features", tmp_path / "nodes.csv"]
+    added += ["--add-nodes", tmp_path / "nodes.csv"]
+    running.run("train", "gcn", "grown", "--dataset", "d", *added, "--steps", 1)
+    manifest = running.json("models", "show", "grown")["manifest"]
+    assert manifest["data"]["nodes"] == NODES + 1
+    assert "rare" in manifest["gcn"]["label_names"]
+    assert running.json("datasets", "show", "d")["summary"]["nodes"] == NODES
+    with pytest.raises(RuntimeError, match="picked when it was put"):
+        running.run("train", "gcn", "grown", "--dataset", "d", "--label-column", "colour")
+
+
+def test_unused_features_still_bring_their_isolated_nodes(running, tmp_path):
+    np.save(tmp_path / "x.npy", np.ones((NODES, 2)))
+    files = ["--edges", running.scratch / "edges.csv", "--features", tmp_path / "x.npy"]
+    running.run("train", "node2vec", "walks", *files, "--dim", 4, "--steps", 1)
+    running.run("embed", "walks", *files, "--out", tmp_path / "given.npy")
+    running.run("embed", "walks", "--out", tmp_path / "own.npy")
+    assert np.load(tmp_path / "given.npy").shape == (NODES, 4)
+    np.testing.assert_array_equal(np.load(tmp_path / "given.npy"), np.load(tmp_path / "own.npy"))
+
+
 def test_classify_reports_each_splits_accuracy(running, tmp_path):
     report = messages(running, "classify", "m", *graph(running), "--out", tmp_path / "c.csv")
     answers = read_csv(tmp_path / "c.csv")
