@@ -77,12 +77,17 @@ def test_a_new_node_gets_the_vector_that_it_has_in_the_grown_graph(running):
         (folder / f"grown_{name}").write_text(text + added)
     grown = graph(running, "grown_edges.csv", "grown_nodes.csv")
     expected = running.json("embed", "m", *grown, "--ids", "new one")
-    added = ["--add-edges", folder / "added_edges.csv", "--add-features", folder / "added_nodes.csv"]
+    added = [
+        "--add-edges",
+        folder / "added_edges.csv",
+        "--add-features",
+        folder / "added_nodes.csv",
+    ]
     for base in [["--dataset", "d"], graph(running)]:
         answer = running.json("embed", "m", *base, *added, "--new-only")
         assert answer["ids"] == ["new one"]
         np.testing.assert_allclose(answer["values"], expected["values"], atol=1e-5)
-    with pytest.raises(RuntimeError, match="can't hold the id \"new one\""):
+    with pytest.raises(RuntimeError, match='can\'t hold the id "new one"'):
         running.run("embed", "m", *grown, "--out", folder / "grown.emb")
     assert not (folder / "grown.emb").exists()
 
@@ -129,7 +134,9 @@ def test_several_labels_are_several_rows(running, tmp_path):
     truth = pd.concat([nodes, nodes.assign(label=nodes["colour"])], ignore_index=True)
     truth.to_csv(running.scratch / "several.csv", index=False)
     files = graph(running, nodes="several.csv")
-    running.run("train", "gcn", "several", *files, "--feature-columns", "size,colour", "--steps", 40)
+    running.run(
+        "train", "gcn", "several", *files, "--feature-columns", "size,colour", "--steps", 40
+    )
     report = messages(running, "classify", "several", *files, "--out", tmp_path / "c.csv")
     answers = read_csv(tmp_path / "c.csv")
     assert answers["id"].nunique() == NODES < len(answers)
