@@ -23,6 +23,7 @@ graphkiln_library(cli
     evaluate_command.cc
     evaluation_tables.cc
     file_commands.cc
+    flag_syntax.cc
     generator_commands.cc
     grammar.cc
     graph_input.cc
