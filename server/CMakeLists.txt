@@ -20,8 +20,15 @@ graphkiln_library(store
   DEPS graphkiln::indexed graphkiln::metrics graphkiln::system)
 
 graphkiln_library(workers
-  SOURCES workers/derived_rows.cc workers/evaluation_task.cc workers/executor.cc
-    workers/generator_tasks.cc workers/inference_tasks.cc workers/link_tasks.cc workers/pool.cc
+  SOURCES
+    workers/evaluation_task.cc
+    workers/executor.cc
+    workers/generator_tasks.cc
+    workers/inference_tasks.cc
+    workers/link_tasks.cc
+    workers/paired_rows.cc
+    workers/pool.cc
+    workers/pooled_rows.cc
   DEPS graphkiln::embedder graphkiln::evaluation graphkiln::graph graphkiln::links
     graphkiln::metrics)
 

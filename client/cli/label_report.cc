@@ -6,8 +6,8 @@
 namespace graphkiln {
 
 LabelReport::LabelReport(std::span<const Graph> graphs) {
-  for (const Graph& graph : graphs) {
-    const std::string prefix = graphs.size() > 1 ? absl::StrCat(&graph - graphs.data(), "/") : "";
+  for (int position = 0; const Graph& graph : graphs) {
+    const std::string prefix = graphs.size() > 1 ? absl::StrCat(position++, "/") : "";
     has_splits_ = has_splits_ || !graph.node_splits().empty();
     LabelCursor labels(graph.node_labels());
     for (uint32_t node = 0; node < graph.node_count(); ++node) {

@@ -130,7 +130,8 @@ class InferenceTask final : public Task {
     if (!run_->KeepGoing()) return false;
     if (block_) {
       if (!cursor_->done()) return true;
-      run_->Finish(*std::exchange(block_, std::nullopt), cursor_->Take());
+      run_->Finish(*block_, cursor_->Take());
+      block_.reset();
       if (!run_->KeepGoing()) return false;
     }
     // Once parked, this task may already be running elsewhere.
