@@ -11,6 +11,7 @@ namespace {
 
 struct EmbedArguments : NodeArguments {
   v1::EmbedNodesRequest request;
+  std::string pairs;
   std::string format;
 };
 
@@ -50,8 +51,12 @@ absl::Status Embed(const EmbedArguments& args) {
   GK_ASSIGN_OR_RETURN(std::unique_ptr<EmbeddingWriter> writer,
                       EmbeddingWriter::Create(to_stdout ? kStandardOutput : args.out, args.format));
   const Client client = Connect(args);
-  GK_ASSIGN_OR_RETURN(NodeData data, LoadNodeData(client, args));
   v1::EmbedNodesRequest request = args.request;
+  if (!args.pairs.empty()) {
+    GK_ASSIGN_OR_RETURN(const auto ids, LoadPairs(args.pairs, args.input.reading));
+    request.mutable_pairs()->Assign(ids.begin(), ids.end());
+  }
+  GK_ASSIGN_OR_RETURN(NodeData data, LoadNodeData(client, args));
   data.MoveInto(request);
   const bool rows_as_json = args.json && to_stdout && args.format.empty();
   GK_ASSIGN_OR_RETURN(const v1::EmbedNodesResponse response,
@@ -68,9 +73,11 @@ void AddEmbedCommand(Command root) {
   const Command command = root.Add("embed", "Give nodes, edges or graphs vectors");
   EmbedArguments& args = command.Runs(Embed);
   AddNodeFlags(command, args);
-  for (const char* name : {"new_only", "fan_out", "seed", "pooling", "edge_operator", "pairs"}) {
+  for (const char* name : {"new_only", "fan_out", "seed", "pooling", "edge_operator"}) {
     command.Field(args.request, name);
   }
+  command.Text("--pairs", "FILE", args.pairs,
+               "For --edge-operator: a table like an edge list. Default: every edge.");
   AddOut(command, "--out", args, "A .npy, .csv or .emb file. Default: CSV on standard output.");
   AddFormat(command, args.format);
 }

@@ -7,7 +7,6 @@
 #include "client/cli/node_arguments.h"
 #include "client/cli/recommendation_score.h"
 #include "client/formats/id_list.h"
-#include "client/formats/pair_list.h"
 #include "client/formats/text_file.h"
 
 namespace graphkiln {
@@ -46,19 +45,10 @@ absl::Status CheckFlags(const LinksArguments& args) {
       "give --pairs FILE, or one of --ids and --all with one of --top K and --samples N");
 }
 
-absl::StatusOr<std::vector<std::string>> LoadPairs(const std::string& path,
-                                                   const LinksArguments& args,
-                                                   std::optional<float> min_weight) {
-  Notes notes;
-  GK_ASSIGN_OR_RETURN(auto ids, ReadPairList(path, args.input.reading, min_weight, notes));
-  TellNotes(notes);
-  return ids;
-}
-
 absl::StatusOr<Request> MakeRequest(const Client& client, const LinksArguments& args) {
   Request request = args.request;
   if (!args.pairs.empty()) {
-    GK_ASSIGN_OR_RETURN(std::vector<std::string> ids, LoadPairs(args.pairs, args, std::nullopt));
+    GK_ASSIGN_OR_RETURN(std::vector<std::string> ids, LoadPairs(args.pairs, args.input.reading));
     for (std::string& id : ids) request.add_pairs(std::move(id));
   }
   if (!args.candidates_file.empty()) {
@@ -83,7 +73,7 @@ absl::StatusOr<TestLinks> LoadTest(const Client& client, const LinksArguments& a
                                            : manifest.node2vec().options();
   GK_ASSIGN_OR_RETURN(
       const std::vector<std::string> pairs,
-      LoadPairs(args.test, args,
+      LoadPairs(args.test, args.input.reading,
                 options.has_min_weight() ? std::optional(options.min_weight()) : std::nullopt));
   const auto both_ways = [](const auto& graph) { return !graph.directed() && !graph.bipartite(); };
   const v1::GraphSource& data = request.data();

@@ -3,6 +3,7 @@
 #include "client/cli/additions.h"
 #include "client/cli/model_summary.h"
 #include "client/formats/id_list.h"
+#include "client/formats/pair_list.h"
 
 namespace graphkiln {
 namespace {
@@ -79,6 +80,15 @@ absl::StatusOr<NodeData> LoadNodeData(const Client& client, const NodeArguments&
   }
   for (Graph& graph : data.additions) TakeAnswers(graph, keep_features);
   return data;
+}
+
+absl::StatusOr<std::vector<std::string>> LoadPairs(const std::string& path,
+                                                   const ReadOptions& options,
+                                                   std::optional<float> min_weight) {
+  Notes notes;
+  GK_ASSIGN_OR_RETURN(auto ids, ReadPairList(path, options, min_weight, notes));
+  TellNotes(notes);
+  return ids;
 }
 
 }  // namespace graphkiln

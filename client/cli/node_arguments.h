@@ -1,6 +1,7 @@
 // What the commands that ask a model about nodes share: GRAPH, additions to it, and ids.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,6 +37,11 @@ struct NodeData {
 };
 
 absl::StatusOr<NodeData> LoadNodeData(const Client& client, const NodeArguments& args);
+
+// ReadPairList, which tells the user its notes.
+absl::StatusOr<std::vector<std::string>> LoadPairs(const std::string& path,
+                                                   const ReadOptions& options,
+                                                   std::optional<float> min_weight = std::nullopt);
 
 // Such as "sage@2 on cora@1, with seed 7", for a request's options and one of its replies.
 std::string DescribeAnswer(const NodeArguments& args, const auto& request, const auto& response) {

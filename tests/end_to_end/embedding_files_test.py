@@ -67,6 +67,12 @@ def test_every_format_holds_the_same_rows(running, tmp_path):
     )
     np.testing.assert_allclose(pooled["values"], vectors[[117, 3, 64]].mean(0), atol=1e-5)
 
+    (tmp_path / "pairs.csv").write_text("source,target\n117,3\n")
+    pairs = ["--pairs", tmp_path / "pairs.csv", "--edge-operator", "hadamard"]
+    running.run("embed", "m", "--dataset", "d", *pairs, "--out", tmp_path / "v.npy")
+    assert (tmp_path / "v.ids.txt").read_text() == "117\t3\n"
+    np.testing.assert_allclose(np.load(tmp_path / "v.npy"), [vectors[117] * vectors[3]], atol=1e-5)
+
 
 def test_a_new_node_gets_the_vector_that_it_has_in_the_grown_graph(running):
     folder = running.scratch
