@@ -19,6 +19,7 @@ namespace pb = google::protobuf;
 constexpr absl::Duration kConnectTimeout = absl::Seconds(5);
 // How long a call's server may be silent before it is pinged, to find one that has vanished.
 constexpr absl::Duration kKeepalive = absl::Seconds(60);
+constexpr char kStreamReset[] = "Received RST_STREAM";
 
 std::shared_ptr<grpc::ChannelCredentials> ChannelCredentials(const std::optional<Tls>& tls) {
   if (!tls) return grpc::InsecureChannelCredentials();
@@ -123,7 +124,11 @@ absl::Status Client::Call::Finish() {
   grpc::Status status;
   state_->stream->Finish(&status, this);
   state_->Await();
-  const auto code = static_cast<absl::StatusCode>(status.error_code());
+  auto code = static_cast<absl::StatusCode>(status.error_code());
+  // All that a proxy can do when its server dies in mid-reply is to reset the stream.
+  if (code == absl::StatusCode::kInternal && status.error_message().starts_with(kStreamReset)) {
+    code = absl::StatusCode::kUnavailable;
+  }
   if (code == absl::StatusCode::kUnavailable) {
     const auto& [address, channel, token] = state_->connection;
     if (channel->GetState(/*try_to_connect=*/false) != GRPC_CHANNEL_TRANSIENT_FAILURE) {

@@ -44,6 +44,14 @@ def _serialize(request: Message) -> bytes:
     return data
 
 
+def _code_of(error: grpc.RpcError) -> grpc.StatusCode:
+    """All that a proxy can do when its server dies in mid-reply is to reset the stream."""
+    reset = (error.details() or "").startswith("Received RST_STREAM")
+    if reset and error.code() == grpc.StatusCode.INTERNAL:
+        return grpc.StatusCode.UNAVAILABLE
+    return error.code()
+
+
 @contextmanager
 def _ctrl_c_held() -> Iterator[None]:
     """An interrupt in the middle of starting an RPC would leave no handle to cancel it by."""
@@ -154,7 +162,7 @@ class Call(ExitStack):
                 failures += 1
                 left = self._time_left()
                 if (
-                    error.code() != grpc.StatusCode.UNAVAILABLE
+                    _code_of(error) != grpc.StatusCode.UNAVAILABLE
                     or failures > self._retries
                     or (left is not None and left < pause)
                     or not safe()
@@ -163,4 +171,4 @@ class Call(ExitStack):
             time.sleep(pause)
 
     def _readable(self, error: grpc.RpcError) -> errors.GraphkilnError:
-        return errors.from_status(error.code(), error.details() or "", self.connection.address)
+        return errors.from_status(_code_of(error), error.details() or "", self.connection.address)
