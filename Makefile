@@ -3,6 +3,7 @@ ENVIRONMENTS ?= $(CURDIR)/.env
 BUILD_ENV := $(ENVIRONMENTS)/build
 TOOLS_ENV := $(ENVIRONMENTS)/tools
 PACKAGING_ENV := $(ENVIRONMENTS)/packaging
+DEPLOY_ENV := $(ENVIRONMENTS)/deploy
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 IN_BUILD_ENV := PATH="$(BUILD_ENV)/bin:$$PATH"
@@ -10,7 +11,7 @@ IN_TOOLS_ENV := ENVIRONMENTS="$(ENVIRONMENTS)" PATH="$(TOOLS_ENV)/bin:$$PATH" PY
 BUILD := $(IN_BUILD_ENV) cmake --build build --parallel $(JOBS) --target
 
 .PHONY: build demo serve test bench pretrained lint format clean configure tools
-.PHONY: package test-package test-clone
+.PHONY: package test-package test-clone test-deploy test-image
 
 build: configure
 	$(BUILD) all
@@ -34,6 +35,13 @@ test-package: package tools
 
 test-clone: tools
 	$(TOOLS_ENV)/bin/pytest tests/package/clone_test.py
+
+test-deploy: build tools
+	@scripts/create-environment tests/deploy/environment.yml $(DEPLOY_ENV)
+	PATH="$(DEPLOY_ENV)/bin:$$PATH" $(TOOLS_ENV)/bin/pytest tests/deploy --ignore tests/deploy/image_test.py
+
+test-image: build tools
+	BUILD_ENV=$(BUILD_ENV) $(TOOLS_ENV)/bin/pytest --capture=no tests/deploy/image_test.py
 
 bench: configure tools
 	$(BUILD) all benchmarks

@@ -78,6 +78,7 @@ class Server:
 @contextmanager
 def server(
     *flags: object,
+    listen: str = "127.0.0.1:0",
     store: Path | None = None,
     variables: dict[str, str] | None = None,
     prefix: Path = BUILD,
@@ -93,7 +94,7 @@ def server(
             str(store),
             *map(str, flags),
         ]
-        command += ["--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"]
+        command += ["--listen", listen, "--metrics", "127.0.0.1:0"]
         with (
             log.open("w") as errors,
             subprocess.Popen(
