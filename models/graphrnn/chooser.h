@@ -58,6 +58,8 @@ class Chooser {
       if (kind != kNone && !veto(node)) {
         if (guard_) guard_->Link(builder_, node, kind);
         builder_.Link(ahead, kind);
+        const int rest = builder_.candidates();
+        if (guard_ && rest > 0 && guard_->RowIsFull(builder_)) builder_.Skip(rest);
         return true;
       }
       if (guard_) guard_->Skip(builder_, node);

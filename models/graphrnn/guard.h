@@ -105,6 +105,17 @@ class Guard {
     ledger_.AddLink(builder.design(), builder.graph().newest(), node, kind, builder.head());
   }
 
+  // Whether no candidate that remains could be linked, so that none is worth scoring.
+  GK_HOST_DEVICE bool RowIsFull(const Builder& builder) const {
+    const Account& fresh = ledger_[builder.graph().newest()];
+    if (fresh.ports == 0) return true;
+    if (!rules_->acyclic || builder.design().directed) return false;
+    for (int ahead = 0; ahead < builder.candidates(); ++ahead) {
+      if (ledger_[builder.Candidate(ahead)].piece != fresh.piece) return false;
+    }
+    return true;
+  }
+
  private:
   GK_HOST_DEVICE int PortsOf(int label) const { return rules_->Ports(rules_->AllowanceOf(label)); }
 

@@ -18,11 +18,13 @@ enum RnnLinkToken : Token { kRowStart, kAfterSkip, kAfterLink, kRnnLinkTokens };
 // For a step, `count` is the most that there can be.
 GK_HOST_DEVICE constexpr TokenShape StepShape(const Design& design) {
   if (design.windowed()) return {design.window + 1, kFirstDistance + design.window};
+  if (!design.attributed()) return kFrontierStep;
   return MeasureTokens([&](TokenWriter& out) { PutStepTraits(design, {}, out); }, kFrontierStep);
 }
 
 GK_HOST_DEVICE constexpr TokenShape LinkShape(const Design& design) {
   if (design.windowed()) return {1, design.head == Head::kRnn ? kRnnLinkTokens : design.window};
+  if (!design.attributed()) return kFrontierLink;
   return MeasureTokens([&](TokenWriter& out) { PutLinkTraits(design, {}, out); }, kFrontierLink);
 }
 
