@@ -79,7 +79,7 @@ absl::Status ReadSizes(const v1::SamplingOptions& options, Rules& rules) {
   if (most == 0) {
     return Invalid("options.%s is 0, but every sample has a node", exact ? "size" : "max_size");
   }
-  if (const int limit = options.planar() ? kMaxPlanarNodes : kMaxSampleNodes; fewest > limit) {
+  if (const uint32_t limit = options.planar() ? kMaxPlanarNodes : kMaxSampleNodes; fewest > limit) {
     return Invalid("options.%s is %d, and the limit is %d%s", exact ? "size" : "min_size", fewest,
                    limit, options.planar() ? " with options.planar" : "");
   }

@@ -25,9 +25,10 @@ class Chooser {
     return guard_ ? guard_->AtLimit(builder_) : builder_.cut_short();
   }
 
-  // Under rules: whether the new node and `node` are in one component already.
-  GK_HOST_DEVICE bool Joined(int node) const {
-    return guard_->ledger()[node].piece == guard_->ledger()[builder_.graph().newest()].piece;
+  // Whether the new node and `node` are known to be in different components.
+  GK_HOST_DEVICE bool Apart(int node) const {
+    return guard_ &&
+           guard_->ledger()[node].piece != guard_->ledger()[builder_.graph().newest()].piece;
   }
 
   GK_HOST_DEVICE void ChooseStep(const float* logits) {

@@ -27,6 +27,15 @@ absl::StatusOr<std::vector<uint8_t>> EncodeLabels(const v1::Labels& labels, int 
   return codes;
 }
 
+// Of the link whose edges out and in have these labels. kNone stands for no edge, and no kind.
+int FindKind(std::span<const EdgeKind> kinds, bool directed, int out, int in) {
+  if (!directed) return out == kNone || in == kNone || out == in ? std::max(out, in) : kNone;
+  const auto found = std::ranges::find_if(kinds, [&](const EdgeKind& kind) {
+    return out == (kind.out ? kind.out_label : kNone) && in == (kind.in ? kind.in_label : kNone);
+  });
+  return found == kinds.end() ? kNone : static_cast<int>(found - kinds.begin());
+}
+
 }  // namespace
 
 absl::StatusOr<CodedGraph> CodedGraph::Encode(const Graph& graph,
@@ -64,18 +73,11 @@ absl::Status CodedGraph::EncodeLinks(const Graph& graph, const v1::AttributeSche
   }
 
   const std::vector<EdgeKind> kinds = ListKinds(schema);
-  const auto find_kind = [&](int out, int in) -> int {
-    if (!schema.directed())
-      return out == kNone || in == kNone || out == in ? std::max(out, in) : kNone;
-    const auto found = std::ranges::find_if(kinds, [&](const EdgeKind& kind) {
-      return out == (kind.out ? kind.out_label : kNone) && in == (kind.in ? kind.in_label : kNone);
-    });
-    return found == kinds.end() ? kNone : static_cast<int>(found - kinds.begin());
-  };
   kinds_.reserve(outgoing.size());
   for (int node = 0; node < node_count(); ++node) {
     for (const int neighbor : neighbors(node)) {
-      const int kind = find_kind(outgoing[kinds_.size()], outgoing[HalfEdgeAt(neighbor, node)]);
+      const int kind = FindKind(kinds, schema.directed(), outgoing[kinds_.size()],
+                                outgoing[HalfEdgeAt(neighbor, node)]);
       if (kind == kNone) {
         return absl::InvalidArgumentError(absl::StrFormat(
             "the edges each way between %s and %s have %s", Quote(NodeId(graph, node)),
@@ -89,8 +91,8 @@ absl::Status CodedGraph::EncodeLinks(const Graph& graph, const v1::AttributeSche
   return absl::OkStatus();
 }
 
-size_t CodedGraph::HalfEdgeAt(int node, int neighbor) const {
-  return std::to_address(std::ranges::lower_bound(neighbors(node), neighbor)) - neighbors(0).data();
+size_t CodedGraph::HalfEdgeAt(int from, int to) const {
+  return std::to_address(std::ranges::lower_bound(neighbors(from), to)) - neighbors(0).data();
 }
 
 void CodedGraph::Give(const Order& order, Builder& builder) const {

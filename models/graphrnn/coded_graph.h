@@ -38,8 +38,8 @@ class CodedGraph : public Adjacency {
   void Give(const Order& order, Builder& builder) const;
 
  private:
-  // The place of `neighbor` when the lists of all nodes are put end to end.
-  size_t HalfEdgeAt(int node, int neighbor) const;
+  // The place of `to` in the list of `from`, when the lists of all nodes are put end to end.
+  size_t HalfEdgeAt(int from, int to) const;
   absl::Status EncodeLinks(const Graph& graph, const v1::AttributeSchema& schema);
 
   int graph_label_ = 0;

@@ -14,20 +14,20 @@ using Options = v1::GraphRnnOptions;
 using Data = v1::DataSummary;
 using Schema = v1::AttributeSchema;
 
-constinit const Extra kDirection = {"direction", "ignore_direction", &Options::ignore_direction,
-                                    &Data::directed, [](const Schema& s) { return s.directed(); }};
-constinit const Extra kNodeLabels = {"node labels", "ignore_node_labels",
-                                     &Options::ignore_node_labels, &Data::node_labels,
-                                     [](const Schema& s) { return !s.node_labels().empty(); }};
-constinit const Extra kEdgeLabels = {"edge labels", "ignore_edge_labels",
-                                     &Options::ignore_edge_labels, &Data::edge_labels,
-                                     [](const Schema& s) { return !s.edge_labels().empty(); }};
-constinit const Extra kGraphLabels = {"graph labels", "ignore_graph_labels",
-                                      &Options::ignore_graph_labels, &Data::graph_labels,
-                                      [](const Schema& s) { return !s.graph_labels().empty(); }};
-constinit const Extra kFeatures = {"node features", "ignore_features", &Options::ignore_features,
-                                   &Data::node_features,
-                                   [](const Schema& s) { return !s.features().empty(); }};
+constexpr Extra kDirection = {"direction", "ignore_direction", &Options::ignore_direction,
+                              &Data::directed, [](const Schema& s) { return s.directed(); }};
+constexpr Extra kNodeLabels = {"node labels", "ignore_node_labels", &Options::ignore_node_labels,
+                               &Data::node_labels,
+                               [](const Schema& s) { return !s.node_labels().empty(); }};
+constexpr Extra kEdgeLabels = {"edge labels", "ignore_edge_labels", &Options::ignore_edge_labels,
+                               &Data::edge_labels,
+                               [](const Schema& s) { return !s.edge_labels().empty(); }};
+constexpr Extra kGraphLabels = {"graph labels", "ignore_graph_labels",
+                                &Options::ignore_graph_labels, &Data::graph_labels,
+                                [](const Schema& s) { return !s.graph_labels().empty(); }};
+constexpr Extra kFeatures = {"node features", "ignore_features", &Options::ignore_features,
+                             &Data::node_features,
+                             [](const Schema& s) { return !s.features().empty(); }};
 
 namespace {
 

@@ -85,7 +85,7 @@ class Batch {
     int work = 0;
     bool refused = false;
     const auto refuse = [&](int node) {
-      if (!sample.planar || !sample.chooser.Joined(node)) return false;
+      if (!sample.planar || sample.chooser.Apart(node)) return false;
       work += sample.builder().graph().node_count();
       return refused = WouldCross(sample.builder().graph(), node);
     };

@@ -18,10 +18,10 @@ struct Sample {
   const Builder& builder() const { return chooser.builder(); }
 
   Chooser chooser;
-  std::optional<PlanarWatch> planar;  // With one, the chooser must enforce some rules.
-  std::vector<float> state;           // The network's, for the graph. Empty before the first step.
-  std::vector<float> row;             // The network's, for the current row.
-  int lookahead = 0;                  // How many candidates to score next.
+  std::optional<PlanarWatch> planar;
+  std::vector<float> state;  // The network's, for the graph. Empty before the first step.
+  std::vector<float> row;    // The network's, for the current row.
+  int lookahead = 0;         // How many candidates to score next.
 };
 
 // Takes a step in each sample that is between rows, and then works on the rows, for a bounded time.

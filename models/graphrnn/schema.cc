@@ -95,8 +95,9 @@ absl::StatusOr<v1::AttributeSchema> LearnSchema(std::span<const Graph> graphs,
   const auto learn = [&](const Extra& extra, auto* field, auto how) {
     if (extra.IgnoredBy(options)) return absl::OkStatus();
     auto learned = how();
-    if (learned.ok()) *field = *std::move(learned);
-    return WithRemedy(learned.status(), extra);
+    if (!learned.ok()) return WithRemedy(learned.status(), extra);
+    *field = *std::move(learned);
+    return absl::OkStatus();
   };
   GK_RETURN_IF_ERROR(learn(kNodeLabels, schema.mutable_node_labels(),
                            [&] { return LearnNames(graphs, NodeLabels); }));
@@ -128,7 +129,7 @@ absl::Status CheckSchema(const v1::AttributeSchema& schema) {
                                             std::ranges::all_of(column.lows(), is_code)));
   };
   const auto is_label = [&](uint32_t code) {
-    return code < std::max(1, schema.edge_labels_size());
+    return std::cmp_less(code, std::max(1, schema.edge_labels_size()));
   };
   const bool valid = std::max({schema.node_labels_size(), schema.edge_labels_size(),
                                schema.graph_labels_size()}) <= kMaxLabels &&

@@ -13,12 +13,14 @@ template <typename T>
 class Untouched {
  public:
   explicit Untouched(size_t size)
-      : bytes_(std::make_unique_for_overwrite<std::byte[]>(size * sizeof(T))) {}
+      : bytes_(std::make_unique_for_overwrite<Bytes>(size * sizeof(T))) {}
 
   T* data() const { return reinterpret_cast<T*>(bytes_.get()); }
 
  private:
-  std::unique_ptr<std::byte[]> bytes_;  // NOLINT(modernize-avoid-c-arrays): a vector fills itself.
+  using Bytes = std::byte[];  // NOLINT(modernize-avoid-c-arrays): a vector would fill itself.
+
+  std::unique_ptr<Bytes> bytes_;
 };
 
 // Host memory for a Builder.
