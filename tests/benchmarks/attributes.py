@@ -112,8 +112,8 @@ def geometric(running: Server, client: Client) -> Figures:
     real = []
     for seed in range(500):
         graph = nx.random_geometric_graph(60, 0.2, seed=seed)
-        points = np.array([point for _, point in graph.nodes(data="pos")])
-        real.append(Graph(60, np.array(graph.edges), features=points))
+        square = np.array([point for _, point in graph.nodes(data="pos")])
+        real.append(Graph(60, np.array(graph.edges), features=square))
     yield train(running, "geometric", upload(client, "geometric", real), 1000)
     samples = client.generate("geometric", 500, seed=SEED, into=lambda graph: graph)
     for name, graphs in [("real graphs", real), ("samples", samples)]:

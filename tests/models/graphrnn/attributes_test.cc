@@ -116,12 +116,14 @@ TEST(AttributesTest, ScoresAreTheChanceOfSamplingTheGraph) {
 TEST(AttributesTest, LearnsLabelsAndClassesAndFineTunesUnderTheSameNames) {
   Random random(2);
   std::vector<Graph> stars;
+  stars.reserve(40);
   for (int i = 0; i < 40; ++i)
     stars.push_back(LabelledStar(4 + i % 3, i % 2 ? "hub" : "core", random));
   const absl::StatusOr<std::string> checkpoint = TrainOn(stars, 120);
   const auto count_sound = [](const std::vector<Graph>& samples, const std::string& centre) {
     return std::ranges::count_if(samples, [&](const Graph& graph) {
-      return graph.label() == "class " + centre && std::ranges::all_of(Arcs(graph), [&](auto arc) {
+      return graph.label() == "class " + centre &&
+             std::ranges::all_of(Arcs(graph), [&](const auto& arc) {
                const auto& [source, target, label] = arc;
                return LabelAt(graph.node_labels(), target) == centre ||
                       (LabelAt(graph.node_labels(), source) == centre &&

@@ -64,7 +64,7 @@ std::multiset<std::string> DescribeFirst(const Graph& graph, int nodes) {
   for (int edge = 0; edge < EdgeCount(graph); ++edge) {
     auto [source, target] = EdgeAt(graph, edge);
     if (!graph.directed() && source > target) std::swap(source, target);
-    if (std::max(source, target) >= nodes) continue;
+    if (std::cmp_greater_equal(std::max(source, target), nodes)) continue;
     parts.insert(absl::StrCat(source, ">", target, LabelAt(graph.edge_labels(), edge)));
   }
   return parts;
@@ -87,7 +87,8 @@ std::string FindBreach(const Graph& graph, const v1::SamplingOptions& options) {
   if (options.acyclic() && HasCycle(graph)) return "acyclic";
   if (options.planar() && !IsPlanar(adjacency)) return "planar";
   const int given = options.start().node_count();
-  if (nodes < given || DescribeFirst(graph, given) != DescribeFirst(options.start(), given)) {
+  if (std::cmp_less(nodes, given) ||
+      DescribeFirst(graph, given) != DescribeFirst(options.start(), given)) {
     return "start";
   }
   return "";
