@@ -74,7 +74,7 @@ void Polish(const TrainingGraph& graph, const v1::Node2VecOptions& options, Tabl
     SetLength(vectors[node], vectors.width(), kLength);
   }
   if (HasPopularity(options.raw(), options.dim())) {
-    WritePopularity(graph, LearnedColumns(options), vectors, team);
+    WritePopularity(graph, LearnedColumns(options), vectors);
   }
 }
 

@@ -96,17 +96,25 @@ TEST_P(TableFamilyTest, TrainsOnAStarWith100000Leaves) {
   EXPECT_GT(model->manifest().scores().at("validation_auc"), 0.5);
 }
 
-TEST_P(TableFamilyTest, InPopularityACliqueOfNeighboursCountsAsOne) {
-  // A clique of 40, too large for its pairs to be counted, and a star with 9 leaves.
+TEST_P(TableFamilyTest, InPopularityEdgesWithinACliqueCountForLittle) {
+  // A clique of 20 and a star with 9 leaves, in a graph so sparse that the clique is no accident.
   Random random(1);
-  Graph graph = RandomGraph(40, 1, random);
-  graph.set_node_count(50);
-  for (int leaf = 41; leaf < 50; ++leaf) AddEdge(graph, 40, leaf);
+  Graph graph = RandomGraph(20, 1, random);
+  graph.set_node_count(4030);
+  for (int leaf = 21; leaf < 30; ++leaf) AddEdge(graph, 20, leaf);
+  for (int node = 30; node < 4030; node += 2) AddEdge(graph, node, node + 1);
   ASSERT_OK_AND_ASSIGN(const auto model, TrainTable(graph, Request("dim: 8", "steps: 1")));
   const auto popularity = [&](int node) { return model->vectors()[node][7]; };
-  EXPECT_FLOAT_EQ(popularity(40) / popularity(41), std::log(10) / std::log(2));
-  // The held-out tenth of its edges leaves the clique a little open.
-  EXPECT_LT(popularity(0), popularity(40));
+  EXPECT_GT(popularity(20), 3 * popularity(21));
+  EXPECT_EQ(popularity(21), popularity(30));
+  EXPECT_GT(popularity(0), 0);
+  EXPECT_LT(popularity(0), popularity(20) * 2 / 3);
+}
+
+TEST_P(TableFamilyTest, WithNoTrianglesPopularityFollowsDegree) {
+  const Graph path = MakeGraph(3, {{0, 1}, {1, 2}});
+  ASSERT_OK_AND_ASSIGN(const auto model, TrainTable(path, Request("dim: 8", "steps: 1")));
+  EXPECT_FLOAT_EQ(model->vectors()[1][7] / model->vectors()[0][7], std::log(3) / std::log(2));
 }
 
 TEST_P(TableFamilyTest, TrainsOnOneEdge) {
