@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import numpy as np
 import pytest
@@ -155,7 +155,8 @@ def test_a_job_and_its_watchers_move_when_their_server_is_killed(replicas):
     [owner] = wait_for(lambda: [server for server in replicas.servers if children(server.pid)])
     [other] = [server for server in replicas.servers if server is not owner]
     # Frozen, the job can't finish before the kill.
-    os.kill(*children(owner.pid), signal.SIGSTOP)
+    [child] = children(owner.pid)
+    os.kill(child, signal.SIGSTOP)
 
     def in_flight(servers):
         return sum(server.metrics()["graphkiln_requests_in_flight"] for server in servers)
@@ -171,6 +172,10 @@ def test_a_job_and_its_watchers_move_when_their_server_is_killed(replicas):
             assert not children(other.pid)
         finally:
             owner.process.kill()
+            owner.process.wait()
+            # If it was frozen before it tied its life to the server's, it still holds the job.
+            with suppress(ProcessLookupError):
+                os.kill(child, signal.SIGCONT)
     assert [watcher.result() for watcher in watchers] == [1] * 4
     assert [path.name for path in (replicas.store / "models/wheels").iterdir()] == ["1"]
     assert len(kiln.generate("wheels", 2)) == 2
