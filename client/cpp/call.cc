@@ -19,7 +19,7 @@ namespace pb = google::protobuf;
 constexpr absl::Duration kConnectTimeout = absl::Seconds(5);
 // How long a call's server may be silent before it is pinged, to find one that has vanished.
 constexpr absl::Duration kKeepalive = absl::Seconds(60);
-constexpr char kStreamReset[] = "Received RST_STREAM";
+constexpr std::string_view kStreamReset = "Received RST_STREAM";
 
 std::shared_ptr<grpc::ChannelCredentials> ChannelCredentials(const std::optional<Tls>& tls) {
   if (!tls) return grpc::InsecureChannelCredentials();
