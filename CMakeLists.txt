@@ -15,8 +15,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # So that users can link the client into shared libraries, at no cost in inlining.
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-fno-semantic-interposition)
+add_compile_options(-fPIC -fno-semantic-interposition)
 # Assertions in other libraries' headers would otherwise record where this machine keeps them.
 foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
   add_compile_options(-fmacro-prefix-map=${prefix}/=)
@@ -28,6 +27,7 @@ find_package(Protobuf CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 
 include(cmake/targets.cmake)
+include(cmake/precompiled.cmake)
 
 add_subdirectory(proto)
 add_subdirectory(models)

@@ -66,7 +66,7 @@ configure:
 	@scripts/create-environment environment.yml $(BUILD_ENV)
 	@test -f build/build.ninja || $(IN_BUILD_ENV) cmake -S . -B build -G Ninja \
 	  -DCMAKE_PREFIX_PATH=$(BUILD_ENV) -DCMAKE_CXX_COMPILER=$(BUILD_ENV)/bin/c++ \
-	  -DCMAKE_CXX_COMPILER_LAUNCHER="$(BUILD_ENV)/bin/ccache;base_dir=$(CURDIR)" \
+	  -DCMAKE_CXX_COMPILER_LAUNCHER="$(BUILD_ENV)/bin/ccache;base_dir=$(CURDIR);sloppiness=pch_defines,time_macros" \
 	  -DGRAPHKILN_TESTS=ON
 
 tools:

@@ -15,13 +15,17 @@ target_link_libraries(graphkiln_settings INTERFACE
 # Everything that must be generated before a linter can read the sources.
 add_custom_target(generated)
 
-# graphkiln_library(NAME SOURCES ... DEPS ...) makes the library graphkiln::NAME.
+# graphkiln_library(NAME SOURCES ... DEPS ...) makes the library graphkiln::NAME. One that
+# doesn't link the API's messages, or has flags of its own, must say NO_PRECOMPILED_HEADERS.
 function(graphkiln_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPS;PRIVATE_DEPS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_PRECOMPILED_HEADERS" "" "SOURCES;DEPS;PRIVATE_DEPS")
   add_library(graphkiln_${name} STATIC ${arg_SOURCES})
   add_library(graphkiln::${name} ALIAS graphkiln_${name})
   target_link_libraries(graphkiln_${name}
     PUBLIC graphkiln_settings ${arg_DEPS} PRIVATE ${arg_PRIVATE_DEPS})
+  if(NOT arg_NO_PRECOMPILED_HEADERS)
+    target_precompile_headers(graphkiln_${name} REUSE_FROM library_headers)
+  endif()
 endfunction()
 
 # graphkiln_program(NAME SOURCES ... DEPS ...) makes bin/NAME.
@@ -35,10 +39,9 @@ endfunction()
 function(graphkiln_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;DEPS")
   graphkiln_program(${name}
-    SOURCES ${arg_SOURCES} DEPS ${arg_DEPS} graphkiln::test_support GTest::gmock_main)
+    SOURCES ${arg_SOURCES} DEPS ${arg_DEPS} graphkiln::test_support test_settings)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-  # Test bodies are mostly macros, which take longer to optimise than to run.
-  target_compile_options(${name} PRIVATE -O0)
+  target_precompile_headers(${name} REUSE_FROM test_headers)
   add_dependencies(tests ${name})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)

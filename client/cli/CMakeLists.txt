@@ -43,7 +43,7 @@ graphkiln_library(cli
   DEPS graphkiln::client graphkiln::drawing graphkiln::formats
   PRIVATE_DEPS CLI11::CLI11)
 # Optimising CLI11 takes far longer than parsing a command line ever will.
-set_source_files_properties(grammar.cc PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(grammar.cc PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 graphkiln_program(graphkiln SOURCES main.cc DEPS graphkiln::cli absl::log_globals absl::log_initialize)
 add_dependencies(graphkiln graphkiln_parquet)

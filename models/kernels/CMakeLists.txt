@@ -1,6 +1,6 @@
 find_package(hwy CONFIG REQUIRED)
 
-graphkiln_library(kernels
+graphkiln_library(kernels NO_PRECOMPILED_HEADERS
   SOURCES cpu_bags.cc cpu_cells.cc cpu_elementwise.cc cpu_lookup.cc cpu_multiply.cc cpu_tables.cc
     table.cc
   DEPS hwy::hwy)
