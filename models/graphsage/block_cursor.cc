@@ -127,7 +127,7 @@ absl::Status BlockCursor::AddToAnswer(Tape& tape, const Value& output) {
           plan_.query().graph->Id(plan_.query().node(next_ + row))));
     }
     if (!vectors) {
-      ToProbabilities(padded.first(width), engine.labels->threshold.has_value());
+      ToProbabilities(padded.first(width), engine.labels && engine.labels->threshold);
     } else if (square > 0 && !engine.design.raw_vectors) {
       kernels::Scale(static_cast<float>(1 / std::sqrt(square)), padded);
     }

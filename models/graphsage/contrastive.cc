@@ -60,7 +60,7 @@ Contrast Compare(Tape& tape, const Value& units) {
   const Value starts = units.Rows(0, pairs);
   const Value ends = units.Rows(pairs, pairs);
   const Value negatives = units.Rows(2 * pairs, kNegatives);
-  const Rows columns = tape.NewScratch(width, kNegatives);
+  const Rows columns = tape.NewScratch(/*rows=*/units.width, /*width=*/kNegatives);
   for (int i = 0; i < width; ++i) {
     for (int j = 0; j < kNegatives; ++j) columns[i][j] = kSharpness * negatives.data[j][i];
   }

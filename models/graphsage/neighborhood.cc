@@ -52,7 +52,7 @@ void NeighborPicker::Pick(uint32_t node, Term term, uint32_t fan_out, const Rand
   Finish(node, term, bags);
 }
 
-void NeighborPicker::Sample(uint32_t node, Term term, uint32_t fan_out, Random& random,
+void NeighborPicker::Sample(uint32_t node, Term term, int fan_out, Random& random,
                             BagList& bags) {
   if (term == Term::kSelf) {
     AddSelf(node, bags);
@@ -63,7 +63,7 @@ void NeighborPicker::Sample(uint32_t node, Term term, uint32_t fan_out, Random& 
   if (count >= fan_out) {
     // One from each of equal runs: no repeats, and no more work for a hub than for any other node.
     for (int run = 0, first = 0; run < fan_out; ++run) {
-      const int end = static_cast<int>((run + 1) * all.size() / fan_out);
+      const int end = static_cast<int>(int64_t{run + 1} * count / fan_out);
       const int i = first + random.Below(end - first);
       bags.Add(all.nodes[i], all.weight(i) * static_cast<float>(end - first));
       first = end;

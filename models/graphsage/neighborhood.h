@@ -27,7 +27,7 @@ class NeighborPicker {
   void Pick(uint32_t node, Term term, uint32_t fan_out, const Random& chance, BagList& bags);
 
   // For training: `fan_out` draws, with replacement only if there are too few neighbours.
-  void Sample(uint32_t node, Term term, uint32_t fan_out, Random& random, BagList& bags);
+  void Sample(uint32_t node, Term term, int fan_out, Random& random, BagList& bags);
 
   // Whether any edge so far has had a negative weight, which makes its bag meaningless.
   bool met_negative_weight() const { return met_negative_weight_; }

@@ -126,7 +126,8 @@ absl::Status Plan::Allocate() {
 
 void Plan::CountDone(const Stage& stage, size_t rows) {
   Tables& tables = tables_[stage.layer];
-  if (stage.kind != Stage::Kind::kGather || (tables.gathered += rows) < SizeOf(stage)) return;
+  if (stage.kind != Stage::Kind::kGather) return;
+  if (tables.gathered.fetch_add(rows) + rows < SizeOf(stage)) return;
   tables.inputs = {};
   tables.messages.clear();
   if (&tables == &tables_.back()) memory_.Release();

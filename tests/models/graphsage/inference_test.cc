@@ -50,7 +50,7 @@ Graph Reversed(const Graph& graph) {
   return reversed;
 }
 
-class InferenceTest : public testing::TestWithParam<std::tuple<std::string, bool>> {
+class InferenceTest : public testing::TestWithParam<std::tuple<const char*, bool>> {
  protected:
   const v1::Manifest manifest_ =
       ManifestFor(std::get<0>(GetParam()), kInputs, std::get<1>(GetParam()));
@@ -138,7 +138,7 @@ TEST(Inference, TakesAHubInManySteps) {
   Graph star = StarGraph(20'001);
   AddRandomFeatures(star, 3, random);
   const IndexedGraph::Pointer graph = Index(star);
-  for (const std::string& kind : kKinds) {
+  for (const std::string kind : kKinds) {
     v1::Manifest manifest = ManifestFor(kind, 3);
     (kind == "symmetric" ? manifest.mutable_gcn() : manifest.mutable_graphsage())
         ->add_layer_widths(kDim);

@@ -15,7 +15,7 @@ namespace {
 using ::testing::FloatNear;
 using ::testing::Pointwise;
 
-class GradientTest : public testing::TestWithParam<std::tuple<std::string, bool>> {};
+class GradientTest : public testing::TestWithParam<std::tuple<const char*, bool>> {};
 
 TEST_P(GradientTest, MatchesFiniteDifferences) {
   const auto& [kind, sparse] = GetParam();

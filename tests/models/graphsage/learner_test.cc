@@ -27,7 +27,7 @@ double Accuracy(const Embedder& model, const Graph& graph) {
   return static_cast<double>(right) / graph.node_count();
 }
 
-class KindTest : public testing::TestWithParam<std::string> {};
+class KindTest : public testing::TestWithParam<const char*> {};
 
 TEST_P(KindTest, ClassifiesAGraphThatItNeverSaw) {
   v1::TrainRequest request = RequestFor(GetParam(), 80);
@@ -45,8 +45,7 @@ INSTANTIATE_TEST_SUITE_P(Kinds, KindTest, testing::ValuesIn(kKinds));
 TEST(Learner, NeverReadsTheTestNodesLabels) {
   Graph graph = Communities(150, 1);
   for (int node = 0; node < 150; ++node) {
-    graph.add_node_splits(node < 30 ? v1::SPLIT_TRAIN
-                                    : (node < 60 ? v1::SPLIT_VALIDATION : v1::SPLIT_TEST));
+    graph.add_node_splits(static_cast<v1::Split>(v1::SPLIT_TRAIN + std::min(node / 30, 2)));
   }
   Graph spoiled = graph;
   for (int node = 60; node < 150; ++node)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace graphkiln::graphsage {
 
 // "mean", "gcn", "pool" and "lstm" for GraphSAGE's aggregators, and "symmetric" for GCN.
-inline const std::vector<std::string> kKinds = {"mean", "gcn", "pool", "lstm", "symmetric"};
+inline constexpr std::array kKinds = {"mean", "gcn", "pool", "lstm", "symmetric"};
 
 // Two layers of 20 over `inputs` features, with three labels.
 v1::Manifest ManifestFor(const std::string& kind, int inputs, bool directed = false);
