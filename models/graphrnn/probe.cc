@@ -1,9 +1,7 @@
 #include "models/graphrnn/probe.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "absl/strings/str_format.h"
 #include "models/graph/status_macros.h"
 #include "models/graphrnn/tokens.h"
 #include "models/kernels/random.h"
@@ -61,21 +59,8 @@ absl::StatusOr<std::vector<float>> ProbeLogits(const Network& network, const Des
                         network.Bins(tape, features.tokens, Runs(features.bounds), output.rows));
     Append(bins, kFeatureLogits, logits);
   }
-  if (!std::ranges::all_of(logits, [](float logit) { return std::isfinite(logit); })) {
-    return absl::FailedPreconditionError("the model gives logits that are not finite");
-  }
+  GK_RETURN_IF_ERROR(CheckProbeIsFinite(logits));
   return logits;
-}
-
-absl::Status CompareProbes(const std::vector<float>& fused, const std::vector<float>& script) {
-  constexpr float kTolerance = 1e-4F;
-  for (size_t i = 0; i < fused.size(); ++i) {
-    if (std::abs(fused[i] - script[i]) > kTolerance * (1 + std::abs(script[i]))) {
-      return absl::FailedPreconditionError(absl::StrFormat(
-          "a fused logit is %g where the TorchScript gives %g", fused[i], script[i]));
-    }
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace graphkiln::graphrnn

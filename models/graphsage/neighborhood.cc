@@ -52,8 +52,7 @@ void NeighborPicker::Pick(uint32_t node, Term term, uint32_t fan_out, const Rand
   Finish(node, term, bags);
 }
 
-void NeighborPicker::Sample(uint32_t node, Term term, int fan_out, Random& random,
-                            BagList& bags) {
+void NeighborPicker::Sample(uint32_t node, Term term, int fan_out, Random& random, BagList& bags) {
   if (term == Term::kSelf) {
     AddSelf(node, bags);
     return;

@@ -97,7 +97,7 @@ class Plan {
   int level_;
   size_t next_row_ = 0;
   BagList found_;
-  size_t next_found_ = 0;
+  int next_found_ = 0;
 };
 
 }  // namespace graphkiln::graphsage

@@ -4,29 +4,13 @@
 #include <utility>
 
 #include "models/graph/chunks.h"
+#include "models/graph/label_tally.h"
 
 namespace graphkiln {
 namespace {
 
 // The most that a string's tag and length, or a number, take in a message.
 constexpr size_t kFieldBytes = 5;
-
-// Returns how many labels the node has.
-int AddLabels(std::span<const float> chances, std::optional<float> threshold, v1::Labels& labels) {
-  const uint32_t likeliest = std::ranges::max_element(chances) - chances.begin();
-  labels.add_codes(likeliest);
-  if (!threshold) return 1;
-  const int first = labels.codes_size() - 1;
-  for (uint32_t code = 0; code < chances.size(); ++code) {
-    if (code != likeliest && chances[code] >= *threshold) labels.add_codes(code);
-  }
-  std::sort(labels.mutable_codes()->begin() + first, labels.mutable_codes()->end(),
-            [&](uint32_t a, uint32_t b) {
-              return chances[a] != chances[b] ? chances[a] > chances[b] : a < b;
-            });
-  labels.add_counts(labels.codes_size() - first);
-  return labels.codes_size() - first;
-}
 
 }  // namespace
 
@@ -65,9 +49,13 @@ int RowPacker::Fill(std::optional<float> threshold, v1::ClassifyNodesResponse& r
   labels.clear_codes();
   labels.clear_counts();
   response.clear_probabilities();
+  std::vector<uint32_t> chosen;
   return TakeRows(*response.mutable_ids(), [&](std::span<const float> row) {
     response.mutable_probabilities()->Add(row.begin(), row.end());
-    return row.size_bytes() + kFieldBytes * (1 + AddLabels(row, threshold, labels));
+    ChooseLabels(row, threshold, chosen);
+    labels.mutable_codes()->Add(chosen.begin(), chosen.end());
+    if (threshold) labels.add_counts(chosen.size());
+    return row.size_bytes() + kFieldBytes * (1 + chosen.size());
   });
 }
 
