@@ -6,7 +6,8 @@ PACKAGING_ENV := $(ENVIRONMENTS)/packaging
 DEPLOY_ENV := $(ENVIRONMENTS)/deploy
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-IN_BUILD_ENV := PATH="$(BUILD_ENV)/bin:$$PATH"
+# The second folder has ar and ranlib under their plain names.
+IN_BUILD_ENV := PATH="$(BUILD_ENV)/bin:$(BUILD_ENV)/$(shell uname -m)-conda-linux-gnu/bin:$$PATH"
 IN_TOOLS_ENV := ENVIRONMENTS="$(ENVIRONMENTS)" PATH="$(TOOLS_ENV)/bin:$$PATH" PYTHONPATH="$(CURDIR)/client/python"
 BUILD := $(IN_BUILD_ENV) cmake --build build --parallel $(JOBS) --target
 
