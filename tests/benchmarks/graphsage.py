@@ -35,12 +35,9 @@ def write_graph(folder: Path, nodes: int, edges: int) -> list[object]:
     random = np.random.default_rng(1)
     ends = random.integers(nodes, size=(edges, 2), dtype=np.int32)
     features = random.standard_normal((nodes, WIDTH), np.float32)
-    for name, array in [
-        ("edges", ends),
-        ("features", features),
-        ("labels", features[:, :LABELS].argmax(1)),
-    ]:
-        np.save(folder / f"{name}.npy", array)
+    np.save(folder / "edges.npy", ends)
+    np.save(folder / "features.npy", features)
+    np.save(folder / "labels.npy", features[:, :LABELS].argmax(1))
     (folder / "edges.txt").write_text("".join(map("{} {}\n".format, *ends.T.tolist())))
     names = {"edges": "edges.txt", "features": "features.npy", "nodes": "labels.npy"}
     return [part for flag, name in names.items() for part in [f"--{flag}", folder / name]]
