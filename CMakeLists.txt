@@ -26,6 +26,7 @@ find_package(absl CONFIG REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
 
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 include(cmake/precompiled.cmake)
 

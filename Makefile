@@ -5,14 +5,18 @@ TOOLS_ENV := $(ENVIRONMENTS)/tools
 PACKAGING_ENV := $(ENVIRONMENTS)/packaging
 DEPLOY_ENV := $(ENVIRONMENTS)/deploy
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+FUZZ_SECONDS ?= 30
+SANITIZED ?= store_test workers_test
 
 # The second folder has ar and ranlib under their plain names.
 IN_BUILD_ENV := PATH="$(BUILD_ENV)/bin:$(BUILD_ENV)/$(shell uname -m)-conda-linux-gnu/bin:$$PATH"
 IN_TOOLS_ENV := ENVIRONMENTS="$(ENVIRONMENTS)" PATH="$(TOOLS_ENV)/bin:$$PATH" PYTHONPATH="$(CURDIR)/client/python"
 BUILD := $(IN_BUILD_ENV) cmake --build build --parallel $(JOBS) --target
+CONFIGURE_SANITIZERS := $(IN_TOOLS_ENV) BUILD_ENV=$(BUILD_ENV) scripts/configure-sanitizers
 
 .PHONY: build demo serve test bench pretrained lint format clean configure tools
 .PHONY: package test-package test-clone test-deploy test-image
+.PHONY: fuzz sanitize sanitize-address sanitize-thread
 
 build: configure
 	$(BUILD) all
@@ -44,6 +48,19 @@ test-deploy: build tools
 test-image: build tools
 	BUILD_ENV=$(BUILD_ENV) $(TOOLS_ENV)/bin/pytest --capture=no tests/deploy/image_test.py
 
+fuzz: configure tools
+	$(CONFIGURE_SANITIZERS) build-fuzz address,undefined,fuzzer-no-link
+	$(IN_BUILD_ENV) cmake --build build-fuzz --parallel $(JOBS) --target fuzzers
+	scripts/fuzz $(FUZZ_SECONDS) $(FUZZERS)
+
+sanitize: sanitize-address sanitize-thread
+sanitize-address: SANITIZERS := address,undefined
+sanitize-thread: SANITIZERS := thread
+sanitize-address sanitize-thread: sanitize-%: configure tools
+	$(CONFIGURE_SANITIZERS) build-$* $(SANITIZERS)
+	$(IN_BUILD_ENV) cmake --build build-$* --parallel $(JOBS) --target $(SANITIZED)
+	for test in $(SANITIZED); do build-$*/tests/bin/$$test --gtest_brief=1 || exit; done
+
 bench: configure tools
 	$(BUILD) all benchmarks
 	$(IN_TOOLS_ENV) python -m tests.benchmarks $(BENCH)
@@ -61,7 +78,7 @@ format: tools
 	$(TOOLS_ENV)/bin/ruff format
 
 clean:
-	rm -rf build dist
+	rm -rf build build-fuzz build-address build-thread dist
 
 configure:
 	@scripts/create-environment environment.yml $(BUILD_ENV)

@@ -37,3 +37,8 @@ graphkiln_proto_library(services "${GRAPHKILN_SERVICE_PROTOS}"
   LANGUAGE grpc GENERATE_EXTENSIONS .grpc.pb.h .grpc.pb.cc
   PLUGIN "protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
 target_link_libraries(graphkiln_services PUBLIC graphkiln::messages gRPC::grpc++)
+
+if(GRAPHKILN_SANITIZERS)
+  # Generated code is slow to instrument. Accessors are inline, so their callers still check them.
+  target_compile_options(graphkiln_messages PRIVATE -O0 -fno-sanitize=all)
+endif()
