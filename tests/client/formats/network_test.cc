@@ -103,7 +103,8 @@ TEST_F(NetworkTest, NamedColumnsMayBeTextButNotIdsLabelsOrSplits) {
 
 TEST_F(NetworkTest, AGapAmongNumbersIsNotACategory) {
   for (const std::string gap : {"NA", "nan", "?", "unknown"}) {
-    EXPECT_THAT(Read("", "id,x\n0," + gap + "\n1,5\n3," + gap), FailsWith(kInvalid, "line 2"));
+    EXPECT_THAT(Read("", absl::StrCat("id,x\n0,", gap, "\n1,5\n3,", gap)),
+                FailsWith(kInvalid, "line 2"));
   }
 }
 
